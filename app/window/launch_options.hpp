@@ -1,0 +1,20 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace weft {
+
+/// What the command line asks of the window. Texts are as typed, and empty if not given.
+struct LaunchOptions {
+    std::vector<std::filesystem::path> traces;
+    std::string begin;
+    std::string end;
+    std::string at;
+    std::string filter;
+    std::string view;
+    std::filesystem::path screenshot;
+};
+
+} // namespace weft

@@ -1,0 +1,15 @@
+find_package(absl REQUIRED)
+find_package(cereal REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(Threads REQUIRED)
+pkg_check_modules(core_libraries REQUIRED IMPORTED_TARGET liblz4 libxxhash libseccomp)
+
+weft_sources(sources base store state history requests queries)
+file(GLOB import_sources CONFIGURE_DEPENDS import/*.cpp)
+add_library(weft_core STATIC ${sources} ${import_sources})
+target_include_directories(weft_core PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(weft_core
+  PUBLIC absl::flat_hash_map absl::flat_hash_set absl::strings absl::time
+         cereal::cereal fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
+  PRIVATE PkgConfig::core_libraries)

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <chrono>
+
+namespace weft {
+
+using Duration = std::chrono::nanoseconds;
+
+/// Nanoseconds from the origin of the trace's clock, which for LTTng is the Unix epoch.
+using Timestamp = std::chrono::sys_time<Duration>;
+
+constexpr Timestamp timestampFromNs(std::int64_t ns) {
+    return Timestamp(Duration(ns));
+}
+
+constexpr std::int64_t toNs(Timestamp time) {
+    return time.time_since_epoch().count();
+}
+
+/// Events at both ends belong to a range. A state that lasts for a range has ended at `end`.
+struct TimeRange {
+    Timestamp begin;
+    Timestamp end;
+
+    constexpr Duration length() const { return end - begin; }
+    constexpr bool contains(Timestamp time) const { return begin <= time && time <= end; }
+    bool operator==(const TimeRange&) const = default;
+
+    template <class Archive>
+    void serialize(Archive& archive) {
+        archive(begin, end);
+    }
+};
+
+} // namespace weft

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "core/requests/ticket.hpp"
+#include "core/requests/trace_status.hpp"
+
+#include <filesystem>
+#include <functional>
+
+namespace weft {
+
+class Job;
+struct ReplayRequest;
+
+struct OpenOptions {
+    std::vector<std::filesystem::path> paths;
+    /// 0 for one per core.
+    unsigned decoders = 0;
+    /// Events from one checkpoint to the next.
+    std::uint64_t checkpointInterval = 25'000;
+    /// Empty for `$XDG_CACHE_HOME/weft`.
+    std::filesystem::path cacheFolder;
+};
+
+enum class Priority : std::uint8_t {
+    Background,  ///< Searches and sums that may take a while. They share their time with indexing.
+    Normal,      ///< Details that a user waits for.
+    Interactive, ///< The next frame.
+};
+
+/// Hands a function to the thread that owns the tickets, to be run there in order. Called from another thread.
+using Poster = std::function<void(std::function<void()>)>;
+
+/// Opens a set of traces and answers requests about them: the only door to the index.
+///
+/// It indexes and answers on a thread of its own, in chunks of a few milliseconds, the most urgent work first. No
+/// method waits for that thread. The functions in core/queries build the usual requests.
+class Scheduler {
+public:
+    /// `onStatus` is posted some ten times a second while the trace is read, and whenever its phase changes.
+    Scheduler(OpenOptions options, Poster post, std::function<void(const TraceStatus&)> onStatus);
+    /// Stops all work. Nothing is delivered afterwards.
+    ~Scheduler();
+
+    Ticket submit(std::unique_ptr<Job> job, Priority priority);
+    Ticket submit(ReplayRequest request, Priority priority);
+
+    /// Ends the reading where it is: see Phase::Stopped.
+    void stopReading();
+
+private:
+    class Worker;
+    std::unique_ptr<Worker> worker_;
+};
+
+/// Takes a request's result, on the thread that owns the ticket.
+template <class Result>
+using Receiver = std::function<void(Result)>;
+
+} // namespace weft

@@ -1,0 +1,87 @@
+#pragma once
+
+#include "core/base/errors.hpp"
+
+#include <bit>
+#include <cstdint>
+#include <cstring>
+#include <string>
+#include <string_view>
+
+// The compact encodings of the index. Byte strings are std::string and std::string_view throughout.
+
+namespace weft {
+
+static_assert(std::endian::native == std::endian::little, "packed columns are read with little-endian loads");
+
+constexpr std::size_t maxVarintSize = 10;
+
+inline char* putVarint(char* out, std::uint64_t value) {
+    for (; value >= 0x80; value >>= 7)
+        *out++ = static_cast<char>(value | 0x80);
+    *out++ = static_cast<char>(value);
+    return out;
+}
+
+inline void appendVarint(std::string& out, std::uint64_t value) {
+    char buffer[maxVarintSize];
+    out.append(buffer, putVarint(buffer, value));
+}
+
+/// Maps small negative numbers to small varints.
+constexpr std::uint64_t zigzag(std::int64_t value) {
+    return (static_cast<std::uint64_t>(value) << 1) ^ static_cast<std::uint64_t>(value >> 63);
+}
+
+constexpr std::int64_t unzigzag(std::uint64_t value) {
+    return static_cast<std::int64_t>((value >> 1) ^ (0 - (value & 1)));
+}
+
+/// Reads from the front of a byte string, and throws IndexDamaged rather than pass its end.
+class ByteReader {
+public:
+    explicit ByteReader(std::string_view bytes) : next_(bytes.data()), end_(bytes.data() + bytes.size()) {}
+
+    std::uint64_t varint() {
+        std::uint64_t value = 0;
+        for (int shift = 0; shift < 64 && next_ != end_; shift += 7) {
+            const auto byte = static_cast<std::uint8_t>(*next_++);
+            value |= static_cast<std::uint64_t>(byte & 0x7F) << shift;
+            if (byte < 0x80)
+                return value;
+        }
+        throw IndexDamaged();
+    }
+
+    /// A varint that counts or indexes something, and so cannot exceed `limit`.
+    std::uint32_t atMost(std::size_t limit) {
+        const std::uint64_t value = varint();
+        if (value > limit)
+            throw IndexDamaged();
+        return static_cast<std::uint32_t>(value);
+    }
+
+    std::string_view take(std::size_t size) {
+        if (size > remaining())
+            throw IndexDamaged();
+        next_ += size;
+        return {next_ - size, size};
+    }
+
+    /// Bytes that follow their size.
+    std::string_view sized() { return take(varint()); }
+
+    std::size_t remaining() const { return static_cast<std::size_t>(end_ - next_); }
+
+private:
+    const char* next_;
+    const char* end_;
+};
+
+/// Appends `bytes` compressed, in the form that readCompressed() takes.
+void appendCompressed(std::string& out, std::string_view bytes);
+
+/// Decompresses into `buffer` and returns the part of it that was filled. Eight more bytes may be read after that.
+std::string_view readCompressed(ByteReader& reader, std::string& buffer);
+
+} // namespace weft

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "core/base/errors.hpp"
+
+#include <cereal/archives/binary.hpp>
+#include <cereal/types/array.hpp>
+#include <cereal/types/chrono.hpp>
+#include <cereal/types/map.hpp>
+#include <cereal/types/optional.hpp>
+#include <cereal/types/string.hpp>
+#include <cereal/types/utility.hpp>
+#include <cereal/types/vector.hpp>
+
+#include <sstream>
+
+// Heavy: include it from source files only.
+
+namespace weft {
+
+/// A struct that declares `using StoredAsBytes = void;` is stored as it lies in memory.
+template <class Archive, class Value, class = typename Value::StoredAsBytes>
+void serialize(Archive& archive, Value& value) {
+    static_assert(std::is_trivially_copyable_v<Value>);
+    archive(cereal::binary_data(&value, sizeof value));
+}
+
+template <class... Values>
+std::string toBytes(const Values&... values) {
+    std::ostringstream stream;
+    cereal::BinaryOutputArchive archive(stream);
+    archive(values...);
+    return std::move(stream).str();
+}
+
+/// Reads what toBytes() wrote. Throws IndexDamaged.
+template <class... Values>
+void fromBytes(std::string_view bytes, Values&... values) {
+    std::istringstream stream{std::string(bytes)};
+    try {
+        cereal::BinaryInputArchive archive(stream);
+        archive(values...);
+    } catch (const std::exception&) {
+        throw IndexDamaged();
+    }
+}
+
+} // namespace weft

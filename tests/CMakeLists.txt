@@ -1,0 +1,21 @@
+find_package(Catch2 REQUIRED)
+
+file(GLOB archives CONFIGURE_DEPENDS traces/*.tar.xz)
+foreach(archive IN LISTS archives)
+  weft_unpack(${archive} ${CMAKE_CURRENT_BINARY_DIR}/traces)
+endforeach()
+
+weft_sources(support_sources support)
+add_library(weft_test_support STATIC ${support_sources})
+target_link_libraries(weft_test_support PUBLIC weft_core Catch2::Catch2)
+target_compile_definitions(weft_test_support PUBLIC WEFT_CATCH_VERSION=${Catch2_VERSION_MAJOR})
+set_source_files_properties(support/fixtures.cpp PROPERTIES
+  COMPILE_DEFINITIONS WEFT_TEST_TRACES="${CMAKE_CURRENT_BINARY_DIR}/traces")
+
+# Test code is not worth the optimiser's time.
+add_compile_options(-O0)
+
+weft_sources(core_tests core)
+add_executable(weft-core-tests core_main.cpp ${core_tests})
+target_link_libraries(weft-core-tests PRIVATE weft_test_support)
+add_test(NAME core COMMAND weft-core-tests)
