@@ -13,3 +13,7 @@ target_link_libraries(weft_core
   PUBLIC absl::flat_hash_map absl::flat_hash_set absl::strings absl::time
          cereal::cereal fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
   PRIVATE PkgConfig::core_libraries)
+
+pkg_check_modules(import_libraries REQUIRED IMPORTED_TARGET re2)
+target_link_libraries(weft_core PRIVATE PkgConfig::import_libraries)
+add_subdirectory(import)

@@ -51,8 +51,10 @@ std::vector<TraceLocation> findTraces(std::span<const std::filesystem::path> pat
 /// Joins the chunks and copies of each trace, in a fixed order.
 std::vector<TraceSource> groupTraces(std::span<const TraceLocation> locations, const std::stop_token& stop);
 
-/// Decodes the traces side by side in up to `decoders` processes, and returns when all streams have ended or `stop` is
+/// Decodes the traces side by side in about `decoders` processes, and returns when all streams have ended or `stop` is
 /// set. Streams advance together in time, so that their beginning can be merged while the rest is decoded.
-void decodeTraces(std::span<const ImportTask> tasks, unsigned decoders, const std::stop_token& stop);
+/// The sinks are called on this thread. Files that are needed meanwhile go to a ScratchSpace in `cacheFolder`.
+void decodeTraces(std::span<const ImportTask> tasks, unsigned decoders, const std::stop_token& stop,
+                  const std::filesystem::path& cacheFolder = {});
 
 } // namespace weft

@@ -58,24 +58,36 @@ std::uint64_t BlockBuilder::text(std::string_view text) {
 }
 
 EncodedBlock BlockBuilder::finish(std::optional<std::uint32_t> cpu) {
-    EncodedBlock block{.summary = summary_};
+    EncodedBlock block = encode(extent(), cpu);
+    start(summary_.range.end);
+    return block;
+}
+
+BlockBuilder::Extent BlockBuilder::extent() const {
+    Extent extent{summary_, {}, orderSize_, textNumbers_.size(), texts_.size()};
+    extent.runItems.reserve(usedCodes_.size());
+    for (const std::uint32_t code : usedCodes_)
+        extent.runItems.push_back(runs_[code].items);
+    return extent;
+}
+
+EncodedBlock BlockBuilder::encode(const Extent& extent, std::optional<std::uint32_t> cpu) const {
+    EncodedBlock block{.summary = extent.summary};
     block.summary.cpu = cpu ? std::int64_t{*cpu} : -1;
 
     std::string values;
-    appendVarint(block.bytes, usedCodes_.size());
-    for (const std::uint32_t code : usedCodes_) {
-        const Run& run = runs_[code];
-        appendVarint(block.bytes, code);
-        appendVarint(block.bytes, run.items);
+    appendVarint(block.bytes, extent.runItems.size());
+    for (std::size_t index = 0; index < extent.runItems.size(); ++index) {
+        const Run& run = runs_[usedCodes_[index]];
+        appendVarint(block.bytes, usedCodes_[index]);
+        appendVarint(block.bytes, extent.runItems[index]);
         for (std::size_t field = 0; field < run.fields; ++field)
-            Column::append(values, run.slots.data() + field, run.items, run.fields);
+            Column::append(values, run.slots.data() + field, extent.runItems[index], run.fields);
     }
-    appendVarint(values, textNumbers_.size());
-    values += texts_;
+    appendVarint(values, extent.texts);
+    values.append(texts_, 0, extent.textBytes);
     appendCompressed(block.bytes, values);
-    appendCompressed(block.bytes, {order_.data(), orderSize_});
-
-    start(summary_.range.end);
+    appendCompressed(block.bytes, {order_.data(), extent.orderBytes});
     return block;
 }
 

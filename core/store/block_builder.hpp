@@ -11,6 +11,16 @@ namespace weft {
 /// Collects the events of one stream into a block. Between blocks it can turn to another stream of the same trace.
 class BlockBuilder {
 public:
+    /// How far the block had come at some moment.
+    struct Extent {
+        BlockSummary summary;
+        /// The items of each run, in the order of the block.
+        std::vector<std::uint32_t> runItems;
+        std::size_t orderBytes = 0;
+        std::size_t texts = 0;
+        std::size_t textBytes = 0;
+    };
+
     explicit BlockBuilder(std::span<const EventType> types);
 
     /// Starts a block. An item that is older than `notBefore`, or than the item before it, is given that later time:
@@ -30,11 +40,16 @@ public:
     std::uint64_t text(std::string_view text);
 
     bool empty() const { return summary_.items == 0; }
+    std::size_t items() const { return summary_.items; }
     /// Nothing may be added to a full block.
     bool full() const { return summary_.items >= maxBlockItems || texts_.size() >= textBytesPerBlock; }
 
     /// Ends a block that is not empty.
     EncodedBlock finish(std::optional<std::uint32_t> cpu);
+
+    Extent extent() const;
+    /// The block as it was at `extent`, without what has been added since.
+    EncodedBlock encode(const Extent& extent, std::optional<std::uint32_t> cpu) const;
 
 private:
     static constexpr std::size_t textBytesPerBlock = 1 << 20;

@@ -1,0 +1,6 @@
+add_executable(weft-decoder main.cpp)
+target_link_libraries(weft-decoder PRIVATE weft_decoding)
+set_target_properties(weft-decoder PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${WEFT_LIBEXEC_DIR})
+if(WEFT_SANITIZE)
+  target_compile_definitions(weft-decoder PRIVATE WEFT_SANITIZED)
+endif()

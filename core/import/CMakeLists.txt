@@ -1,0 +1,11 @@
+# What runs in the decoder process only. The files directly in this folder belong to weft_core.
+pkg_check_modules(babeltrace REQUIRED IMPORTED_TARGET babeltrace2)
+
+weft_sources(sources decoder ctf)
+add_library(weft_decoding STATIC ${sources})
+target_link_libraries(weft_decoding PUBLIC weft_core PRIVATE PkgConfig::babeltrace PkgConfig::import_libraries)
+# The library is called some ten times for each event.
+target_compile_options(weft_decoding PRIVATE -fno-plt)
+if(babeltrace_VERSION VERSION_GREATER_EQUAL 2.1)
+  target_compile_definitions(weft_decoding PUBLIC WEFT_READS_CTF2)
+endif()

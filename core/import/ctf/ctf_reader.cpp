@@ -1,0 +1,227 @@
+#include "core/import/ctf/ctf_reader.hpp"
+
+#include "core/base/errors.hpp"
+#include "core/base/text.hpp"
+#include "core/import/ctf/salvage.hpp"
+#include "core/import/limits.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace weft {
+
+namespace fs = std::filesystem;
+using namespace ctf;
+
+namespace {
+
+struct StreamPlan {
+    SurveyedStream surveyed;
+    std::vector<StreamFile> files;
+    /// In the graph of all sound files. A stream with a refused file is salvaged from its start, and has none.
+    std::optional<std::size_t> port;
+};
+
+class CtfStream final : public StreamReader {
+public:
+    CtfStream(const StreamPlan& plan, const Salvager& salvager, PacketSource source)
+        : plan_(plan), salvager_(salvager), source_(std::move(source)) {
+        if (plan.files.size() > 1)
+            reader_.expectRepeats();
+    }
+
+    bool read(StreamWriter& writer) override {
+        const PacketResult result = source_.cursor ? reader_.read(source_, writer) : PacketResult::Failed;
+        if (result == PacketResult::Read)
+            return true;
+        if (result != PacketResult::End) {
+            writer.retract();
+            salvager_.readRest(plan_.files, reader_, writer);
+        }
+        reader_.endStream(writer);
+        return false;
+    }
+
+private:
+    const StreamPlan& plan_;
+    const Salvager& salvager_;
+    PacketSource source_;
+    PacketReader reader_;
+};
+
+/// Each chunk's metadata repeats that of the chunk before, and adds to it.
+CtfMetadata fullestMetadata(const TraceSource& source) {
+    CtfMetadata fullest;
+    for (const TraceLocation& location : source)
+        if (CtfMetadata metadata = readCtfMetadata(location.path); metadata.text.size() >= fullest.text.size())
+            fullest = std::move(metadata);
+#ifndef WEFT_READS_CTF2
+    if (fullest.isCtf2())
+        throw OpenError(
+            fmt::format("{} is in CTF 2, which needs Weft built with libbabeltrace2 2.1 or later; to read it "
+                        "with this version, record with `lttng create --trace-format=ctf-1.8`.",
+                        fullest.file.parent_path().native()));
+#endif
+    return fullest;
+}
+
+class CtfTrace final : public TraceReader {
+public:
+    CtfTrace(const TraceSource& source, const fs::path& scratch)
+        : scratch_(scratch), metadata_(fullestMetadata(source)), salvager_(metadata_, scratch) {
+        loadPlugin();
+        std::vector<fs::path> files = selectStreamFiles(source, problems_);
+        std::vector<fs::path> refused;
+        Survey found;
+        try {
+            found = surveyAll(files);
+        } catch (const OpenError& error) {
+            checkMetadata();
+            findRefused(files, refused);
+            if (refused.empty())
+                throw OpenError(fmt::format("{} cannot be read: {}.", source.front().path.native(), error.what()));
+            firstError_ = error.what();
+            std::erase_if(files, [&](const fs::path& file) { return std::ranges::binary_search(refused, file); });
+            found = surveyAll(files);
+        }
+        if (found.streams.size() > limits::streams)
+            throw OpenError(fmt::format("{} has more streams than the limit of {}.", source.front().path.native(),
+                                        formatCount(limits::streams)));
+        description_ = std::move(found.description);
+        planSoundStreams(found.streams, files);
+        for (const fs::path& file : refused)
+            planRefusedFile(file);
+        if (plans_.empty() && !refused.empty())
+            throw OpenError(fmt::format("No stream of {} can be read: {}.", source.front().path.native(), firstError_));
+
+        description_.path = source.front().path;
+        description_.format = metadata_.isCtf2() ? "CTF 2" : "CTF 1.8";
+        describeStreams(found.rangesByPort);
+        if (!found.streams.empty())
+            graph_.emplace(folder_->path());
+    }
+
+    std::unique_ptr<StreamReader> openStream(std::uint32_t stream) override {
+        const StreamPlan& plan = plans_[stream];
+        return std::make_unique<CtfStream>(plan, salvager_,
+                                           PacketSource{plan.port ? graph_->open(*plan.port) : nullptr, &layouts_});
+    }
+
+private:
+    std::unique_ptr<StagedFolder> stage(std::span<const fs::path> files) const {
+        auto folder = std::make_unique<StagedFolder>(scratch_, metadata_.text);
+        for (const fs::path& file : files)
+            folder->addLink(file);
+        return folder;
+    }
+
+    Survey surveyAll(std::span<const fs::path> files) {
+        folder_ = stage(files);
+        return survey(*folder_, sizeOf(files), Ranges::Query);
+    }
+
+    void checkMetadata() const {
+        try {
+            survey(*stage({}), 0);
+        } catch (const OpenError& error) {
+            throw OpenError(fmt::format("{} is damaged or not valid CTF: {}.", metadata_.file.native(), error.what()));
+        }
+    }
+
+    /// The library does not say which file it objects to, so `files`, which it refuses, are halved until it is clear.
+    void findRefused(std::span<const fs::path> files, std::vector<fs::path>& refused) const {
+        if (files.size() <= 1) {
+            refused.insert(refused.end(), files.begin(), files.end());
+            return;
+        }
+        for (const auto half : {files.first(files.size() / 2), files.subspan(files.size() / 2)})
+            if (!trySurvey(*stage(half), sizeOf(half)))
+                findRefused(half, refused);
+    }
+
+    /// The library names only a stream's first file. Packets begin with the ids of their stream, so every other file
+    /// belongs to the first file that it has the longest beginning in common with.
+    void planSoundStreams(const std::vector<SurveyedStream>& streams, const std::vector<fs::path>& files) {
+        constexpr std::size_t headBytes = 128;
+        std::vector<bool> isFirst(files.size());
+        std::map<std::string, std::size_t> plansByHead;
+        for (const SurveyedStream& stream : streams) {
+            isFirst.at(stream.file) = true;
+            plansByHead.emplace(readHead(files[stream.file], headBytes), plans_.size());
+            plans_.push_back({stream, {{files[stream.file]}}, plans_.size()});
+        }
+        for (std::size_t file = 0; file < files.size() && !plans_.empty(); ++file) {
+            if (isFirst[file])
+                continue;
+            const std::string head = readHead(files[file], headBytes);
+            const auto inCommon = [&](auto entry) {
+                return std::ranges::mismatch(head, entry->first).in1 - head.begin();
+            };
+            auto nearest = plansByHead.lower_bound(head);
+            if (nearest == plansByHead.end() ||
+                (nearest != plansByHead.begin() && inCommon(std::prev(nearest)) > inCommon(nearest)))
+                --nearest;
+            plans_[nearest->second].files.push_back({files[file]});
+        }
+    }
+
+    void planRefusedFile(const fs::path& file) {
+        std::optional<Survey> found = salvager_.probe(file);
+        if (!found) {
+            problems_.push_back(describeGap(file, "holds no packet that can be read", {}));
+            return;
+        }
+        if (plans_.empty()) {
+            description_ = std::move(found->description);
+            restoreTracerName(description_);
+        }
+        const SurveyedStream& stream = found->streams.front();
+        auto plan = std::ranges::find_if(plans_, [&](const StreamPlan& other) {
+            return stream.hasId && other.surveyed.portName == stream.portName;
+        });
+        if (plan == plans_.end())
+            plan = plans_.insert(plans_.end(), {stream});
+        plan->files.push_back({file, true});
+        plan->port.reset();
+    }
+
+    void describeStreams(const std::map<std::string, TimeRange>& rangesByPort) {
+        // The library's own order is that of the folder's entries, which differs between file systems.
+        std::ranges::sort(plans_, {}, [](const StreamPlan& plan) {
+            return std::tie(plan.surveyed.channel, plan.surveyed.cpu, plan.files.front().path);
+        });
+        for (const StreamPlan& plan : plans_) {
+            StreamDescription stream{plan.files.front().path, plan.surveyed.channel, plan.surveyed.cpu};
+            for (const StreamFile& file : plan.files)
+                stream.bytes += sizeOf(file.path);
+            const auto range = rangesByPort.find(plan.surveyed.portName);
+            if (range != rangesByPort.end() && range->second.begin <= range->second.end)
+                stream.expectedRange = range->second;
+            // With `chan_1_0` for CPU 1, the channel might be `chan_1`. Its other CPUs settle that.
+            const std::string name = channelName(stream.path, stream.cpu);
+            std::string& channel = description_.channels[stream.channel];
+            if (description_.streams.empty() || description_.streams.back().channel != stream.channel ||
+                name.starts_with(channel + '_'))
+                channel = name;
+            description_.streams.push_back(std::move(stream));
+        }
+    }
+
+    fs::path scratch_;
+    CtfMetadata metadata_;
+    Salvager salvager_;
+    std::string firstError_;
+    std::unique_ptr<StagedFolder> folder_;
+    std::vector<StreamPlan> plans_;
+    std::optional<Graph> graph_;
+    std::optional<EventLayouts> layouts_;
+};
+
+} // namespace
+
+std::unique_ptr<TraceReader> openCtf(const TraceSource& source, const fs::path& scratch) {
+    return std::make_unique<CtfTrace>(source, scratch);
+}
+
+} // namespace weft

@@ -1,0 +1,193 @@
+#include "core/import/ctf/packet_reader.hpp"
+
+#include "core/import/child_process.hpp"
+
+namespace weft::ctf {
+
+using namespace std::chrono_literals;
+
+namespace {
+
+/// Tracers are known to misplace the times of packets a little. Garbage misses by a wrap of the clock's low bits.
+constexpr Duration slack = 20ms;
+/// The fewest bits of the clock that LTTng gives an event.
+constexpr std::uint64_t lowClockBits = (1 << 27) - 1;
+constexpr std::uint64_t eventsPerSignOfLife = 1 << 14;
+constexpr std::uint64_t mostEventsHeld = 1 << 20;
+
+bool isWellAfter(Timestamp time, Timestamp other) {
+    return time > other && static_cast<std::uint64_t>(toNs(time)) - static_cast<std::uint64_t>(toNs(other)) >
+                               static_cast<std::uint64_t>(slack.count());
+}
+
+} // namespace
+
+PacketResult PacketReader::read(PacketSource& source, StreamWriter& writer) {
+    keepAlive();
+    packet_ = {};
+    while (const bt_message* message = source.cursor->next()) {
+        switch (bt_message_get_type(message)) {
+        case BT_MESSAGE_TYPE_EVENT:
+            if (const PacketResult result = addEvent(message, **source.layouts, writer); result != PacketResult::Read)
+                return result;
+            break;
+        case BT_MESSAGE_TYPE_STREAM_BEGINNING:
+            channel_ = bt_stream_borrow_class_const(bt_message_stream_beginning_borrow_stream_const(message));
+            hasClock_ = bt_stream_class_borrow_default_clock_class_const(channel_) != nullptr;
+            if (!*source.layouts)
+                source.layouts->emplace(bt_stream_class_borrow_trace_class_const(channel_));
+            break;
+        case BT_MESSAGE_TYPE_DISCARDED_EVENTS:
+        case BT_MESSAGE_TYPE_DISCARDED_PACKETS: noteDiscarded(message, source); break;
+        case BT_MESSAGE_TYPE_PACKET_BEGINNING: beginPacket(message, source, writer); break;
+        case BT_MESSAGE_TYPE_PACKET_END: return endPacket(message, writer);
+        default: break;
+        }
+    }
+    return source.cursor->failed() ? PacketResult::Failed : PacketResult::End;
+}
+
+void PacketReader::noteDiscarded(const bt_message* message, const PacketSource& source) {
+    if (source.atFirstPacket && packetsRead_ > 0)
+        return;
+    if (bt_message_get_type(message) == BT_MESSAGE_TYPE_DISCARDED_EVENTS) {
+        std::uint64_t count = 0;
+        const bool counted =
+            bt_message_discarded_events_get_count(message, &count) == BT_PROPERTY_AVAILABILITY_AVAILABLE;
+        // A counter that fell has wrapped, at a width that the library does not tell.
+        packet_.discardedEvents = counted && static_cast<std::int64_t>(count) > 0 ? count : 0;
+    } else if (bt_stream_class_discarded_packets_have_default_clock_snapshots(channel_) != BT_FALSE) {
+        const auto begin = timeOf(bt_message_discarded_packets_borrow_beginning_default_clock_snapshot_const(message));
+        const auto end = timeOf(bt_message_discarded_packets_borrow_end_default_clock_snapshot_const(message));
+        if (begin && end)
+            packet_.missingPackets = {*begin, *end};
+    } else {
+        packet_.missingPackets = {lastEvent_, Timestamp::max()};
+    }
+}
+
+void PacketReader::beginPacket(const bt_message* message, PacketSource& source, StreamWriter& writer) {
+    source.atFirstPacket = false;
+    if (bt_stream_class_packets_have_beginning_default_clock_snapshot(channel_) != BT_FALSE)
+        packet_.begin = timeOf(bt_message_packet_beginning_borrow_default_clock_snapshot_const(message));
+    writer.setCpu(cpuOf(bt_message_packet_beginning_borrow_packet_const(message)));
+    packet_.isRepeat = skipsRepeats_ && packet_.begin && lastBegin_ && *packet_.begin <= *lastBegin_;
+}
+
+/// Called for a packet's first event, or at its end if it has none.
+void PacketReader::markBeginning(StreamWriter& writer) {
+    if (eventsCommitted_ > 0)
+        return;
+    if (!begun_ && packet_.begin) {
+        writer.addMarker(*packet_.begin, Marker::StreamBegins);
+    } else if (break_ && break_->from) {
+        writer.addMarker(packet_.begin.value_or(packet_.lastEvent), Marker::LossEnds);
+    } else if (begun_ && packet_.missingPackets) {
+        writer.addMarker(packet_.missingPackets->begin, Marker::LossBegins);
+        writer.addMarker(packet_.missingPackets->end, Marker::LossEnds);
+    }
+}
+
+PacketResult PacketReader::addEvent(const bt_message* message, EventLayouts& layouts, StreamWriter& writer) {
+    Timestamp time;
+    if (hasClock_) {
+        const bt_clock_snapshot* snapshot = bt_message_event_borrow_default_clock_snapshot_const(message);
+        const std::optional<Timestamp> exact = timeOf(snapshot);
+        if (!exact)
+            return PacketResult::Implausible;
+        time = *exact;
+        if (time <= packet_.lastEvent) [[unlikely]] {
+            const std::uint64_t cycles = bt_clock_snapshot_get_value(snapshot);
+            if ((cycles & lowClockBits) == 0 && (cycles != 0 || time < packet_.lastEvent) && packet_.begin != time)
+                return PacketResult::Zeros;
+            if (isWellAfter(packet_.lastEvent, time))
+                return PacketResult::Implausible;
+        }
+    }
+    packet_.lastEvent = time;
+    if (packet_.events++ == 0) [[unlikely]] {
+        packet_.isRepeat &= time <= lastEvent_;
+        if (!packet_.isRepeat && isWellAfter(lastEvent_, time))
+            return PacketResult::Implausible;
+        if (!packet_.isRepeat)
+            markBeginning(writer);
+    }
+    if (packet_.events % eventsPerSignOfLife == 0) [[unlikely]]
+        keepAlive();
+    if (packet_.isRepeat || packet_.events <= eventsCommitted_)
+        return PacketResult::Read;
+
+    if (!layouts.write(bt_message_event_borrow_event_const(message), time, writer))
+        return PacketResult::FieldTooLarge;
+    if (packet_.events % mostEventsHeld == 0) [[unlikely]] {
+        writer.commit();
+        eventsCommitted_ = packet_.events;
+        reached_ = time;
+    }
+    return PacketResult::Read;
+}
+
+PacketResult PacketReader::endPacket(const bt_message* message, StreamWriter& writer) {
+    if (bt_stream_class_packets_have_end_default_clock_snapshot(channel_) != BT_FALSE)
+        packet_.end = timeOf(bt_message_packet_end_borrow_default_clock_snapshot_const(message));
+    // A tracer that crashed never wrote its last packet's end.
+    if (packet_.end <= packet_.begin && packet_.events > 0)
+        packet_.end.reset();
+    if (packet_.end && isWellAfter(packet_.lastEvent, *packet_.end))
+        return PacketResult::Implausible;
+    accept(writer);
+    return PacketResult::Read;
+}
+
+void PacketReader::accept(StreamWriter& writer) {
+    ++packetsRead_;
+    if (packet_.isRepeat)
+        return;
+    if (packet_.events == 0)
+        markBeginning(writer);
+    if (break_)
+        writer.addProblem(describeGap(break_->file, break_->trouble, break_->from, packet_.begin));
+    break_.reset();
+    begun_ = true;
+    endIsKnown_ = packet_.end.has_value();
+    eventsCommitted_ = 0;
+
+    if (packet_.events > 0) {
+        lastBegin_ = packet_.begin;
+        lastEvent_ = packet_.lastEvent;
+    }
+    // A tracer discards events while its buffers are full, which is from the packet's last event until the next packet.
+    const Timestamp afterEvents = packet_.events > 0 ? std::min(lastEvent_, Timestamp::max() - 1ns) + 1ns
+                                                     : packet_.begin.value_or(reached_.value_or(Timestamp()));
+    if (packet_.discardedEvents) {
+        writer.addMarker(afterEvents, Marker::LossBegins, *packet_.discardedEvents);
+        writer.addMarker(packet_.end.value_or(afterEvents), Marker::LossEnds);
+    }
+    if (packet_.end || packet_.events > 0)
+        reached_ = std::max(packet_.end.value_or(lastEvent_), lastEvent_);
+    writer.commit();
+}
+
+void PacketReader::keep(StreamWriter& writer) {
+    if (packet_.events > 0)
+        accept(writer);
+}
+
+void PacketReader::breakOff(const std::filesystem::path& file, std::string trouble, StreamWriter& writer) {
+    eventsCommitted_ = 0;
+    if (break_)
+        return;
+    break_ = {file, std::move(trouble), reached_};
+    if (reached_)
+        writer.addMarker(*reached_, Marker::LossBegins);
+    writer.commit();
+}
+
+void PacketReader::endStream(StreamWriter& writer) {
+    if (break_)
+        writer.addProblem(describeGap(break_->file, break_->trouble, break_->from));
+    else if (reached_ && endIsKnown_)
+        writer.addMarker(*reached_, Marker::StreamEnds);
+}
+
+} // namespace weft::ctf

@@ -1,0 +1,169 @@
+#include "core/import/ctf/salvage.hpp"
+
+#include "core/base/errors.hpp"
+#include "core/base/text.hpp"
+#include "core/import/limits.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace weft::ctf {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+constexpr const char* damaged = "is damaged";
+constexpr const char* cutShort = "is cut short";
+
+/// Zeros at the end of a file are space that was never written, unless they are few enough to be an event's own.
+std::string_view withoutZeroTail(std::string_view bytes) {
+    constexpr std::size_t longestOwn = 64;
+    const std::size_t used = bytes.find_last_not_of('\0') + 1;
+    return bytes.size() - used > longestOwn ? bytes.substr(0, used) : bytes;
+}
+
+/// A graph over one staged file.
+struct OpenPass {
+    explicit OpenPass(const StagedFolder& folder) : graph(folder.path()), source{graph.open(0), &layouts} {}
+
+    Graph graph;
+    std::optional<EventLayouts> layouts;
+    PacketSource source;
+};
+
+} // namespace
+
+class Salvager::FileReading {
+public:
+    FileReading(const Salvager& salvager, const StreamFile& file, PacketReader& reader, StreamWriter& writer)
+        : salvager_(salvager), file_(file), mapped_(file.path), reader_(reader), writer_(writer),
+          starts_(findPacketStarts(mapped_.bytes(), salvager.uuid_)) {}
+
+    /// `allowance` is how many more bad packets are worth a new start.
+    void readFrom(std::size_t packet, unsigned& allowance) {
+        if (packet == 0 && starts_.front() > 0)
+            breakOff(damaged);
+        for (; packet < starts_.size() && allowance > 0; ++packet, --allowance) {
+            const PacketResult result = readUntilTrouble(packet);
+            if (result == PacketResult::End)
+                break;
+            writer_.retract();
+            if (result == PacketResult::FieldTooLarge)
+                breakOff("has a field that is larger than the limit of " + formatBytes(limits::fieldBytes));
+            else
+                breakOff(packet + 1 == starts_.size() && readCutPacket(result) ? cutShort : damaged);
+        }
+        // All that looked like packets was sound, so the library's objection was to what follows them.
+        if (file_.refused && !troubleFound_)
+            breakOff(damaged);
+    }
+
+private:
+    void breakOff(std::string trouble) {
+        troubleFound_ = true;
+        reader_.breakOff(file_.path, std::move(trouble), writer_);
+    }
+
+    PacketResult readUntilTrouble(std::size_t& packet) {
+        const std::optional<Pass> pass =
+            salvager_.stage(file_.path, mapped_.bytes(), std::span(starts_).subspan(packet));
+        if (!pass)
+            return PacketResult::Failed;
+        OpenPass open(*pass->folder);
+        for (;; ++packet) {
+            const PacketResult result = reader_.read(open.source, writer_);
+            if (result != PacketResult::Read)
+                return result;
+            // A packet whose first bytes are damaged is not found at all.
+            if (const std::optional<TimeRange> gap = reader_.missingPackets(); gap && file_.refused) {
+                troubleFound_ = true;
+                writer_.addProblem(describeGap(file_.path, damaged, gap->begin, gap->end));
+            }
+        }
+    }
+
+    /// Returns whether the last packet merely lacks its end, in which case its events have been kept.
+    bool readCutPacket(PacketResult firstResult) {
+        const std::string_view packet = mapped_.bytes().substr(starts_.back());
+        if (firstResult != PacketResult::Zeros) {
+            StagedFolder alone(salvager_.scratch_, salvager_.metadata_);
+            alone.addCopy(packet);
+            if (trySurvey(alone, packet.size()))
+                return false;
+        }
+        constexpr std::array<std::uint64_t, 1> atStart{0};
+        const std::optional<Pass> pass = salvager_.stage({}, withoutZeroTail(packet), atStart);
+        if (!pass)
+            return true;
+        OpenPass open(*pass->folder);
+        const PacketResult result = reader_.read(open.source, writer_);
+        if (result == PacketResult::Failed)
+            reader_.keep(writer_);
+        writer_.retract();
+        return result == PacketResult::Failed || result == PacketResult::Read;
+    }
+
+    const Salvager& salvager_;
+    const StreamFile& file_;
+    MappedFile mapped_;
+    PacketReader& reader_;
+    StreamWriter& writer_;
+    std::vector<std::uint64_t> starts_;
+    bool troubleFound_ = false;
+};
+
+Salvager::Salvager(const CtfMetadata& metadata, fs::path scratch)
+    : metadata_(withoutTracerName(metadata)), uuid_(metadata.uuid()), scratch_(std::move(scratch)) {}
+
+std::optional<Salvager::Pass> Salvager::stage(const fs::path& file, std::string_view bytes,
+                                              std::span<const std::uint64_t> packetStarts) const {
+    // Whatever the index says, the library looks at the start of the file. Only if that is damaged is a copy needed.
+    for (const bool linked : {true, false}) {
+        if (linked ? file.empty() : !file.empty() && packetStarts.front() == 0)
+            continue;
+        auto folder = std::make_unique<StagedFolder>(scratch_, metadata_);
+        std::vector<std::uint64_t> starts(packetStarts.begin(), packetStarts.end());
+        if (linked) {
+            folder->addLink(file);
+        } else {
+            folder->addCopy(bytes.substr(packetStarts.front()));
+            for (std::uint64_t& start : starts)
+                start -= packetStarts.front();
+        }
+        folder->addIndex(starts);
+        if (std::optional<Survey> found = trySurvey(*folder, bytes.size()); found && found->streams.size() == 1)
+            return Pass{std::move(folder), std::move(*found)};
+    }
+    return std::nullopt;
+}
+
+std::optional<Survey> Salvager::probe(const fs::path& file) const {
+    constexpr std::size_t attempts = 4;
+    const MappedFile mapped(file);
+    const std::vector<std::uint64_t> starts = findPacketStarts(mapped.bytes(), uuid_);
+    for (std::size_t first = 0; first < std::min(starts.size(), attempts); ++first)
+        if (std::optional<Pass> pass = stage(file, mapped.bytes(), std::span(starts).subspan(first)))
+            return std::move(pass->survey);
+    return std::nullopt;
+}
+
+void Salvager::readRest(std::vector<StreamFile> files, PacketReader& reader, StreamWriter& writer) const {
+    unsigned allowance = limits::damagedPacketsPerStream;
+    if (files.size() == 1) {
+        FileReading(*this, files.front(), reader, writer).readFrom(reader.packetsRead(), allowance);
+        return;
+    }
+    // Names do not give the order: a tracer that rotates through a few files begins again with the first.
+    std::map<fs::path, std::optional<Timestamp>> begins;
+    for (const StreamFile& file : files)
+        if (const std::optional<Survey> found = probe(file.path))
+            begins[file.path] = found->streams.front().begin;
+    std::ranges::stable_sort(files, {}, [&](const StreamFile& file) { return begins[file.path]; });
+    reader.expectRepeats();
+    for (const StreamFile& file : files)
+        FileReading(*this, file, reader, writer).readFrom(0, allowance);
+}
+
+} // namespace weft::ctf

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "core/import/ctf/packet_reader.hpp"
+#include "core/import/ctf/survey.hpp"
+
+// The library refuses a whole trace for one cut file, and abandons a stream at its first bad packet. Shown one file at
+// a time, with an index that begins after the damage, it reads the rest.
+
+namespace weft::ctf {
+
+struct StreamFile {
+    std::filesystem::path path;
+    /// The library refuses it, because its packets do not follow one another up to its end.
+    bool refused = false;
+};
+
+class Salvager {
+public:
+    Salvager(const CtfMetadata& metadata, std::filesystem::path scratch);
+
+    /// Surveys the file from its first packet that can be opened.
+    std::optional<Survey> probe(const std::filesystem::path& file) const;
+
+    /// Reads all that is sound of a stream's files, from where `reader` has come to.
+    void readRest(std::vector<StreamFile> files, PacketReader& reader, StreamWriter& writer) const;
+
+private:
+    class FileReading;
+
+    /// A folder with the file's packets from `first` on, and what the library finds in it.
+    struct Pass {
+        std::unique_ptr<StagedFolder> folder;
+        Survey survey;
+    };
+
+    std::optional<Pass> stage(const std::filesystem::path& file, std::string_view bytes,
+                              std::span<const std::uint64_t> packetStarts) const;
+
+    std::string metadata_;
+    std::string uuid_;
+    std::filesystem::path scratch_;
+};
+
+} // namespace weft::ctf

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/import/ctf/staging.hpp"
+#include "core/import/decoder/trial.hpp"
+
+namespace weft::ctf {
+
+/// A stream as its first packet shows it.
+struct SurveyedStream {
+    std::string portName;
+    /// The number of the first of its staged files.
+    std::size_t file = 0;
+    std::uint32_t channel = 0;
+    std::optional<std::uint32_t> cpu;
+    std::optional<Timestamp> begin;
+    /// Whether packets say which stream they belong to, so that several files can make up one.
+    bool hasId = false;
+
+    template <class Archive>
+    void serialize(Archive& archive) {
+        archive(portName, file, channel, cpu, begin, hasId);
+    }
+};
+
+struct Survey {
+    /// Without its streams, and with numbers for the names of channels.
+    TraceDescription description;
+    /// One for each port of a Graph.
+    std::vector<SurveyedStream> streams;
+    std::map<std::string, TimeRange> rangesByPort;
+};
+
+enum class Ranges : bool { Skip, Query };
+
+/// Opens a folder in another process. If that succeeds, it is safe to open it here. Throws OpenError with the reason.
+Survey survey(const StagedFolder& folder, std::uint64_t bytes, Ranges ranges = Ranges::Skip);
+std::optional<Survey> trySurvey(const StagedFolder& folder, std::uint64_t bytes);
+
+} // namespace weft::ctf

@@ -1,0 +1,141 @@
+#include "core/base/errors.hpp"
+#include "core/base/installation.hpp"
+#include "core/import/child_process.hpp"
+#include "core/import/files.hpp"
+#include "core/import/limits.hpp"
+#include "core/import/scratch_space.hpp"
+
+#include <fmt/format.h>
+#include <sys/eventfd.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <list>
+
+namespace weft {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+/// Less is decoded in the time that it takes to share it out.
+constexpr std::uint64_t bytesPerWorker = 250'000;
+/// From this size on, a trace takes long enough that the merge should not have to wait for its turn.
+constexpr std::uint64_t largeTraceBytes = 20'000'000;
+
+struct Job {
+    const ImportTask* task = nullptr;
+    std::uint64_t bytes = 0;
+    unsigned workers = 1;
+};
+
+/// The decoder of one trace, whose messages become calls of the trace's sink.
+class RunningJob {
+public:
+    RunningJob(const Job& job, const fs::path& scratch)
+        : task_(*job.task), process_(helperProgram("weft-decoder"), packRequest({task_.source, scratch, job.workers}),
+                                     3 * limits::silence(job.bytes)) {}
+
+    ChildProcess& process() { return process_; }
+
+    /// Returns whether the trace is complete.
+    bool deliver(const std::stop_token& stop) {
+        while (!stop.stop_requested() && !complete_) {
+            if (const std::optional<Message> message = process_.receive())
+                handle(*message);
+            else if (process_.ended())
+                finish();
+            else
+                break;
+        }
+        return complete_;
+    }
+
+private:
+    void handle(const Message& message) {
+        ImportSink& sink = *task_.sink;
+        switch (message.kind) {
+        case MessageKind::Description:
+            described_ = true;
+            sink.describe(unpackDescription(message.body));
+            break;
+        case MessageKind::Block: sink.addBlock(message.stream, unpackBlock(message.body)); break;
+        case MessageKind::StreamEnd: sink.endStream(message.stream); break;
+        case MessageKind::Problem: sink.addProblem(std::string(message.body)); break;
+        case MessageKind::Progress: {
+            double share = 0;
+            std::memcpy(&share, message.body.data(), sizeof share);
+            sink.setProgress(share);
+            complete_ = share == 1;
+            break;
+        }
+        case MessageKind::Failure: throw OpenError(std::string(message.body));
+        default: break;
+        }
+    }
+
+    void finish() {
+        const std::string path = task_.source.front().path;
+        const std::string sentence = fmt::format("{} cannot be read: its decoder {}.", path, process_.failure());
+        // Once it has described the trace it only watches its workers, so the trace is not what ended it.
+        if (described_)
+            throw OpenError(sentence);
+        task_.sink->describe({.path = path});
+        task_.sink->addProblem(sentence);
+        complete_ = true;
+    }
+
+    const ImportTask& task_;
+    ChildProcess process_;
+    bool described_ = false;
+    bool complete_ = false;
+};
+
+/// Smallest first, each with its share of the decoders.
+std::vector<Job> planJobs(std::span<const ImportTask> tasks, unsigned decoders) {
+    std::vector<Job> jobs;
+    double total = 1;
+    for (const ImportTask& task : tasks) {
+        Job& job = jobs.emplace_back(Job{&task});
+        for (const TraceLocation& location : task.source)
+            job.bytes += sizeOf(location.files);
+        total += static_cast<double>(job.bytes);
+    }
+    for (Job& job : jobs) {
+        const auto share = static_cast<std::uint64_t>(std::ceil(decoders * static_cast<double>(job.bytes) / total));
+        job.workers = static_cast<unsigned>(std::max<std::uint64_t>(std::min(share, job.bytes / bytesPerWorker), 1));
+    }
+    std::ranges::stable_sort(jobs, {}, &Job::bytes);
+    return jobs;
+}
+
+} // namespace
+
+void decodeTraces(std::span<const ImportTask> tasks, unsigned decoders, const std::stop_token& stop,
+                  const fs::path& cacheFolder) {
+    if (tasks.empty())
+        return;
+    decoders = std::max(decoders, 1U);
+    const ScratchSpace scratch(cacheFolder);
+    const FileDescriptor stopped(eventfd(0, EFD_CLOEXEC));
+    const std::stop_callback wake(stop, [&] { eventfd_write(stopped.get(), 1); });
+
+    const std::vector<Job> jobs = planJobs(tasks, decoders);
+    std::size_t next = 0;
+    std::list<RunningJob> running;
+    while (!stop.stop_requested() && (next < jobs.size() || !running.empty())) {
+        for (; next < jobs.size() &&
+               running.size() < (jobs[next].bytes < largeTraceBytes ? 1 : 4) * std::size_t{decoders};
+             ++next)
+            running.emplace_back(jobs[next], scratch.path() / std::to_string(next));
+
+        std::vector<ChildProcess*> processes;
+        for (RunningJob& job : running)
+            processes.push_back(&job.process());
+        ChildProcess::await(processes, stopped.get());
+        running.remove_if([&](RunningJob& job) { return job.deliver(stop); });
+    }
+}
+
+} // namespace weft

@@ -1,0 +1,89 @@
+#include "core/import/decoder/stream_writer.hpp"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+namespace weft {
+
+void StreamWriter::setCpu(std::optional<std::uint32_t> cpu) {
+    if (cpu != cpu_)
+        deliverAll();
+    cpu_ = cpu;
+}
+
+void StreamWriter::addMarker(Timestamp time, Marker marker, std::uint64_t lostEvents) {
+    markers_.push_back({time, marker, lostEvents});
+}
+
+void StreamWriter::commit() {
+    // Ending the block here spares the work of keeping its committed part apart.
+    if (!held_.empty() || builder_.items() >= maxBlockItems * 3 / 4)
+        deliverAll();
+    committed_ = builder_.extent();
+    committedMarkers_ = markers_;
+}
+
+void StreamWriter::retract() {
+    keepCommittedPart();
+    if (committedPart_)
+        deliver(*committedPart_);
+    committedPart_.reset();
+    held_.clear();
+    markers_ = committedMarkers_;
+    takeTurn();
+}
+
+void StreamWriter::finish() {
+    writeMarkers(Timestamp::max());
+    deliverAll();
+}
+
+void StreamWriter::writeMarkers(Timestamp notAfter) {
+    for (const WaitingMarker& waiting : markers_) {
+        if (builder_.full())
+            holdBlock();
+        builder_.addMarker(std::min(waiting.time, notAfter), waiting.marker, waiting.lostEvents);
+    }
+    markers_.clear();
+}
+
+void StreamWriter::holdBlock() {
+    keepCommittedPart();
+    held_.push_back(builder_.finish(cpu_));
+}
+
+void StreamWriter::keepCommittedPart() {
+    if (committed_.summary.items > 0)
+        committedPart_ = builder_.encode(std::exchange(committed_, {}), cpu_);
+}
+
+void StreamWriter::deliver(const EncodedBlock& block) {
+    deliveredUntil_ = block.summary.range.end;
+    output_.addBlock(block);
+}
+
+void StreamWriter::deliverAll() {
+    for (const EncodedBlock& block : held_)
+        deliver(block);
+    if (!builder_.empty())
+        deliver(builder_.finish(cpu_));
+    held_.clear();
+    committed_ = {};
+    committedPart_.reset();
+}
+
+std::string describeGap(const std::filesystem::path& file, std::string_view trouble, std::optional<Timestamp> from,
+                        std::optional<Timestamp> to) {
+    const auto formatSeconds = [](Timestamp time) {
+        return fmt::format("{}.{:09}", toNs(time) / 1'000'000'000, std::abs(toNs(time) % 1'000'000'000));
+    };
+    std::string when;
+    if (from && to)
+        when = fmt::format(" between {} and {}", formatSeconds(*from), formatSeconds(*to));
+    else if (from || to)
+        when = from ? " after " + formatSeconds(*from) : " before " + formatSeconds(*to);
+    return fmt::format("{} {}: its events{} are missing.", file.native(), trouble, when);
+}
+
+} // namespace weft

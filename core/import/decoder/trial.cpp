@@ -1,0 +1,35 @@
+#include "core/import/decoder/trial.hpp"
+
+#include "core/base/errors.hpp"
+
+#include <array>
+
+namespace weft {
+
+Trial::Trial(const std::function<std::string()>& work, std::chrono::seconds patience)
+    : process_(
+          [&] {
+              try {
+                  sendToParent({MessageKind::Result, 0, work()});
+              } catch (const OpenError& error) {
+                  sendToParent({MessageKind::Problem, 0, error.what()});
+              }
+          },
+          patience) {}
+
+std::string Trial::result() {
+    while (!process_.ended()) {
+        ChildProcess::await(std::array{&process_});
+        while (const std::optional<Message> message = process_.receive()) {
+            if (message->kind == MessageKind::Result)
+                return std::string(message->body);
+            if (message->kind == MessageKind::Problem)
+                throw OpenError(std::string(message->body));
+            if (message->kind == MessageKind::Failure)
+                exitWithFailure(message->body);
+        }
+    }
+    throw OpenError("the decoder " + process_.failure());
+}
+
+} // namespace weft

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+
+// What a trace may hold. docs/formats.md states the same figures.
+
+namespace weft::limits {
+
+constexpr std::size_t streams = 65'536;
+constexpr std::uint32_t cpus = 8'192;
+constexpr std::size_t nesting = 64;
+constexpr std::size_t fieldBytes = 64'000'000;
+constexpr std::uint64_t metadataBytes = 256'000'000;
+constexpr unsigned damagedPacketsPerStream = 100;
+/// One wrong length can make a library allocate without end.
+constexpr std::uint64_t decoderMemoryBytes = 4'000'000'000;
+
+/// How long a decoder may go without a sign of life, not counting waits for the disk. Libraries look at every packet
+/// before they return from opening a trace, so this grows with its size.
+constexpr std::chrono::seconds silence(std::uint64_t traceBytes) {
+    return std::chrono::seconds(10 + traceBytes / 100'000'000);
+}
+
+} // namespace weft::limits
