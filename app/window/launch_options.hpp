@@ -17,4 +17,7 @@ struct LaunchOptions {
     std::filesystem::path screenshot;
 };
 
+/// Ends the program if the arguments are wrong or only ask for help.
+LaunchOptions parseLaunchOptions(int argc, char** argv);
+
 } // namespace weft

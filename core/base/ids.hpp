@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <type_traits>
 
 namespace weft {
@@ -12,7 +13,7 @@ enum class Position : std::uint64_t {};
 /// One life of a thread, numbered in order of appearance. TIDs cannot serve: they are reused, and exec changes them.
 enum class ThreadId : std::uint32_t { None = 0xFFFFFFFF };
 
-/// A CPU among those of all hosts. The kernel's own number for it is in `CpuInfo`.
+/// A CPU among those of all hosts: see makeCpuId().
 enum class CpuId : std::uint32_t { None = 0xFFFFFFFF };
 
 enum class HostId : std::uint32_t {};
@@ -38,6 +39,22 @@ template <class Id>
 requires std::is_enum_v<Id>
 constexpr Id idAt(std::size_t index) {
     return static_cast<Id>(index);
+}
+
+/// The most that a Linux kernel can be built for.
+constexpr std::uint32_t maxCpus = 8192;
+
+constexpr CpuId makeCpuId(HostId host, std::uint32_t number) {
+    return CpuId{raw(host) * maxCpus + number};
+}
+
+constexpr HostId hostOf(CpuId cpu) {
+    return HostId{raw(cpu) / maxCpus};
+}
+
+/// The kernel's own number for the CPU.
+constexpr std::optional<std::uint32_t> numberOf(CpuId cpu) {
+    return cpu == CpuId::None ? std::nullopt : std::optional(raw(cpu) % maxCpus);
 }
 
 constexpr Position operator+(Position position, std::uint64_t events) {

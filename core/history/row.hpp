@@ -22,6 +22,8 @@ enum class RowKind : std::uint8_t {
 
 /// Names one line of a timeline.
 struct RowKey {
+    using StoredAsBytes = void;
+
     RowKind kind = RowKind::Thread;
     std::uint32_t owner = 0;
     std::uint32_t part = 0;

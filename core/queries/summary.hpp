@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/requests/scheduler.hpp"
-#include "core/state/vocabulary.hpp"
+#include "core/state/bindings/recording_advice.hpp"
 
 #include <bitset>
 
@@ -50,17 +50,5 @@ struct TraceSummary {
 };
 
 Ticket requestSummary(Scheduler& scheduler, Receiver<TraceSummary> receive);
-
-/// How to record a topic that a trace lacks.
-struct RecordingAdvice {
-    /// "context switches"
-    std::string_view subject;
-    /// "sched_switch"
-    std::string_view events;
-    /// "lttng enable-event --kernel sched_switch"
-    std::string_view command;
-};
-
-RecordingAdvice recordingAdvice(Topic topic);
 
 } // namespace weft

@@ -51,6 +51,18 @@ enum class Topic : std::uint8_t {
 };
 constexpr std::size_t topicCount = static_cast<std::size_t>(Topic::UserCalls) + 1;
 
+class Topics {
+public:
+    constexpr void add(Topic topic) { bits_ |= bit(topic); }
+    constexpr void add(Topics topics) { bits_ |= topics.bits_; }
+    constexpr bool has(Topic topic) const { return (bits_ & bit(topic)) != 0; }
+
+private:
+    static constexpr std::uint32_t bit(Topic topic) { return 1U << static_cast<unsigned>(topic); }
+
+    std::uint32_t bits_ = 0;
+};
+
 /// The lower-case words of the command line and of filters.
 std::string_view nameOf(Status status);
 std::string_view nameOf(Mode mode);

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "app/command_line.hpp"
+#include "core/requests/blocking_trace.hpp"
+
+namespace weft {
+
+/// The traces that a command names, read to their end. Progress and problems go to standard error.
+class CommandTrace : public BlockingTrace {
+public:
+    explicit CommandTrace(const CommandLine& line);
+
+    /// From the first event to the last.
+    TimeRange whole() const { return status().read.value_or(TimeRange()); }
+    // These throw InputError.
+    Timestamp time(const std::string& text) const;
+    /// What --begin and --end leave of the whole.
+    TimeRange range(const CommandLine& line) const;
+};
+
+} // namespace weft

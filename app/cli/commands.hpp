@@ -1,0 +1,14 @@
+#pragma once
+
+#include "app/command_line.hpp"
+
+// Each writes its result to standard output, and throws OpenError or InputError.
+
+namespace weft {
+
+void runInfo(const CommandLine& line);
+void runEvents(const CommandLine& line);
+void runState(const CommandLine& line);
+void runCache(const CommandLine& line);
+
+} // namespace weft

@@ -1,0 +1,115 @@
+#include "core/base/time_text.hpp"
+
+#include "core/base/errors.hpp"
+#include "core/base/text.hpp"
+
+#include <absl/strings/ascii.h>
+#include <absl/time/time.h>
+#include <fmt/format.h>
+
+#include <array>
+#include <cmath>
+#include <optional>
+
+namespace weft {
+
+namespace {
+
+constexpr std::int64_t nsPerSecond = 1'000'000'000;
+
+absl::Time toAbsl(Timestamp time) {
+    return absl::FromUnixNanos(toNs(time));
+}
+
+/// Empty if it is too far from 1970 for 64 bits of nanoseconds.
+std::optional<Timestamp> fromAbsl(absl::Time time) {
+    const std::int64_t ns = absl::ToUnixNanos(time);
+    if (absl::AbsDuration(absl::FromUnixNanos(ns) - time) >= absl::Nanoseconds(1))
+        return std::nullopt;
+    return timestampFromNs(ns);
+}
+
+/// A number with a unit, or without one for seconds.
+std::optional<absl::Time> after(absl::Time origin, std::string text) {
+    std::erase(text, ' ');
+    for (const std::string_view micro : {"µs", "μs"})
+        if (text.ends_with(micro))
+            text.replace(text.size() - micro.size(), micro.size(), "us");
+    if (!text.empty() && absl::ascii_isdigit(text.back()))
+        text += 's';
+    absl::Duration duration;
+    if (!absl::ParseDuration(text, &duration))
+        return std::nullopt;
+    return origin + duration;
+}
+
+std::optional<absl::Time> localTime(const std::string& text) {
+    absl::Time time;
+    for (const char* format : {"%Y-%m-%d %H:%M:%E*S", "%Y-%m-%dT%H:%M:%E*S", "%Y-%m-%d %H:%M"})
+        if (absl::ParseTime(format, text, absl::LocalTimeZone(), &time, nullptr))
+            return time;
+    return std::nullopt;
+}
+
+/// A trace can run past midnight, so the day is the one that brings the time closest to it.
+std::optional<absl::Time> timeOfDay(const std::string& text, TimeRange trace) {
+    const auto distance = [&](absl::Time time) {
+        return std::max({toAbsl(trace.begin) - time, time - toAbsl(trace.end), absl::ZeroDuration()});
+    };
+    const absl::CivilDay first = absl::ToCivilDay(toAbsl(trace.begin), absl::LocalTimeZone());
+    std::optional<absl::Time> best;
+    for (const absl::CivilDay day : {first, first + 1, first - 1}) {
+        const auto time = localTime(absl::FormatCivilTime(day) + ' ' + text);
+        if (time && (!best || distance(*time) < distance(*best)))
+            best = time;
+    }
+    return best;
+}
+
+std::optional<absl::Time> read(std::string text, TimeRange trace) {
+    absl::StripAsciiWhitespace(&text);
+    if (text.starts_with('[') && text.ends_with(']'))
+        text = text.substr(1, text.size() - 2);
+    absl::StripAsciiWhitespace(&text);
+    if (text.starts_with('+'))
+        return after(toAbsl(trace.begin), text.substr(1));
+    if (text.find(':') != std::string::npos)
+        return text.find('-') == std::string::npos ? timeOfDay(text, trace) : localTime(text);
+    if (text.empty() || !absl::ascii_isdigit(text.back()))
+        return std::nullopt;
+    return after(absl::UnixEpoch(), text);
+}
+
+} // namespace
+
+Timestamp parseTime(std::string_view text, TimeRange trace) {
+    if (const auto time = read(std::string(text), trace))
+        if (const auto timestamp = fromAbsl(*time))
+            return *timestamp;
+    throw InputError(fmt::format("\"{}\" is not a time. Write +250ms (from the first event), {} or {}.",
+                                 printable(text), formatSeconds(trace.begin), formatClock(trace.begin)));
+}
+
+std::string formatSeconds(Timestamp time) {
+    const std::int64_t ns = toNs(time);
+    return fmt::format("{}{}.{:09}", ns < 0 ? "-" : "", std::abs(ns / nsPerSecond), std::abs(ns % nsPerSecond));
+}
+
+std::string formatClock(Timestamp time) {
+    return absl::FormatTime("%H:%M:%E9S", toAbsl(time), absl::LocalTimeZone());
+}
+
+std::string formatDateAndClock(Timestamp time) {
+    return absl::FormatTime("%Y-%m-%d %H:%M:%E9S", toAbsl(time), absl::LocalTimeZone());
+}
+
+std::string formatDuration(Duration duration) {
+    constexpr std::array units{"ns", "µs", "ms", "s"};
+    auto value = static_cast<double>(duration.count());
+    std::size_t unit = 0;
+    for (; unit + 1 < units.size() && std::abs(value) >= 999.95; ++unit)
+        value /= 1000;
+    return std::abs(value) >= 1000 ? fmt::format("{:.0f} s", value) : fmt::format("{:.4g} {}", value, units[unit]);
+}
+
+} // namespace weft

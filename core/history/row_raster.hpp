@@ -1,0 +1,46 @@
+#pragma once
+
+#include "core/history/row_reader.hpp"
+
+namespace weft {
+
+/// How much of each pixel's time a row spends in each state.
+class RowRaster {
+public:
+    /// A summary that is at most `blur` pixels wide is spread evenly over them instead of being opened. With 0 the
+    /// result is exact. One object serves for row after row.
+    RowRaster(TimeRange range, int width, double blur, double minStretchWidth);
+
+    void draw(const RowReader& row);
+
+    /// A bit per state that occurs, without Absent.
+    std::uint32_t states() const { return states_; }
+    /// For a state that occurs: from 0 to 1 for each pixel.
+    std::span<const float> shares(RowState state) const { return {shares_[raw(state)].data(), width_}; }
+    /// For each pixel the label of its longest Busy, Call or Level stretch. Empty if the row has none.
+    std::span<const std::uint32_t> labels() const { return labels_; }
+    /// Those of at least `minStretchWidth` pixels.
+    const std::vector<Stretch>& wideStretches() const { return wide_; }
+
+    // For RowReader::walk().
+    bool takes(const RowSummary& part);
+    void visit(const Stretch& stretch);
+
+private:
+    double pixelOf(Timestamp time) const { return static_cast<double>((time - range_.begin).count()) * scale_; }
+    void spread(RowState state, double left, double right, double density);
+    void offerLabel(std::uint32_t label, double left, double right, double density);
+
+    TimeRange range_;
+    std::size_t width_;
+    double scale_;
+    double blur_;
+    double minStretchWidth_;
+    std::uint32_t states_ = 0;
+    std::array<std::vector<float>, rowStateCount> shares_;
+    std::vector<std::uint32_t> labels_;
+    std::vector<float> labelShares_;
+    std::vector<Stretch> wide_;
+};
+
+} // namespace weft

@@ -1,0 +1,159 @@
+#include "core/history/row_tree.hpp"
+
+#include "core/store/bytes.hpp"
+
+#include <algorithm>
+
+// A leaf: the number of distinct values and each of them, then per interval one varint that holds its length above
+// the number of its value. A node: per child its length, place, dominant value, count and time per state.
+
+namespace weft {
+
+namespace {
+
+constexpr int stateBits = 5;
+static_assert(rowStateCount <= 1 << stateBits);
+
+std::uint64_t pack(RowValue value) {
+    return std::uint64_t{value.label} << stateBits | raw(value.state);
+}
+
+RowValue unpack(std::uint64_t bits) {
+    const std::uint64_t state = bits & ((1 << stateBits) - 1);
+    if (state >= rowStateCount)
+        throw IndexDamaged();
+    return {idAt<RowState>(state), static_cast<std::uint32_t>(bits >> stateBits)};
+}
+
+/// Lengths from here on do not fit above the value's number, and follow in a varint of their own.
+constexpr std::uint64_t longLength = std::uint64_t{1} << 57;
+
+} // namespace
+
+void RowNode::append(const RowSummary& child) {
+    if (children++ == 0)
+        begin = child.range.begin;
+    std::array<char, (rowStateCount + 6) * maxVarintSize> buffer;
+    char* out = putVarint(buffer.data(), child.range.length().count());
+    out = putVarint(out, raw(child.ref) - raw(std::exchange(lastRef, child.ref)));
+    out = putVarint(out, pack(child.dominant));
+    out = putVarint(out, child.dominantTime.count());
+    out = putVarint(out, child.intervals);
+    out = putVarint(out, child.states);
+    child.forEachState([&](RowState, Duration time) { out = putVarint(out, time.count()); });
+    bytes.append(buffer.data(), out);
+}
+
+const RowSummary* RowNodeReader::next() {
+    if (rest_.empty())
+        return nullptr;
+    ByteReader reader(rest_);
+    child_.range = {child_.range.end, child_.range.end + Duration(reader.varint())};
+    child_.ref = RecordRef{raw(child_.ref) + reader.varint()};
+    child_.dominant = unpack(reader.varint());
+    child_.dominantTime = Duration(reader.varint());
+    child_.intervals = reader.varint();
+    child_.states = reader.atMost((1U << rowStateCount) - 1);
+    for (std::uint32_t rest = child_.states; rest != 0; rest &= rest - 1)
+        child_.times[std::countr_zero(rest)] = Duration(reader.varint());
+    rest_.remove_prefix(rest_.size() - reader.remaining());
+    return &child_;
+}
+
+RowSummary writeLeaf(RecordFile& file, std::span<const Interval> intervals, Timestamp end) {
+    std::array<std::uint64_t, intervalsPerLeaf> values;
+    std::array<Duration, intervalsPerLeaf> valueTimes;
+    std::array<std::uint8_t, intervalsPerLeaf> numbers;
+    std::size_t valueCount = 0;
+    const auto lengthOf = [&](std::size_t index) {
+        return (index + 1 < intervals.size() ? intervals[index + 1].begin : end) - intervals[index].begin;
+    };
+    for (std::size_t index = 0; index < intervals.size(); ++index) {
+        const std::uint64_t value = values[valueCount] = pack(intervals[index].value);
+        std::size_t number = 0;
+        while (values[number] != value)
+            ++number;
+        if (number == valueCount)
+            valueTimes[valueCount++] = {};
+        valueTimes[number] += lengthOf(index);
+        numbers[index] = static_cast<std::uint8_t>(number);
+    }
+
+    RowSummary summary;
+    summary.range = {intervals.front().begin, end};
+    summary.intervals = intervals.size();
+    std::array<char, (3 * intervalsPerLeaf + 1) * maxVarintSize> buffer;
+    char* out = putVarint(buffer.data(), valueCount);
+    for (std::size_t number = 0; number < valueCount; ++number) {
+        out = putVarint(out, values[number]);
+        const RowValue value = unpack(values[number]);
+        summary.addTime(value.state, valueTimes[number]);
+        if (labelColours(value.state) && valueTimes[number] > summary.dominantTime) {
+            summary.dominant = value;
+            summary.dominantTime = valueTimes[number];
+        }
+    }
+    const auto numberBits = std::bit_width(valueCount - 1);
+    for (std::size_t index = 0; index < intervals.size(); ++index) {
+        const auto length = static_cast<std::uint64_t>(lengthOf(index).count());
+        out = putVarint(out, std::min(length, longLength) << numberBits | numbers[index]);
+        if (length >= longLength)
+            out = putVarint(out, length);
+    }
+    summary.ref = file.append({buffer.data(), out});
+    return summary;
+}
+
+std::span<const Interval> readLeaf(const RecordFile& file, const RowSummary& leaf,
+                                   std::array<Interval, intervalsPerLeaf>& buffer) {
+    ByteReader reader(file.read(leaf.ref));
+    std::array<RowValue, intervalsPerLeaf> values;
+    const std::size_t valueCount = reader.atMost(intervalsPerLeaf);
+    if (valueCount == 0 || leaf.intervals > intervalsPerLeaf)
+        throw IndexDamaged();
+    for (std::size_t number = 0; number < valueCount; ++number)
+        values[number] = unpack(reader.varint());
+    const auto numberBits = std::bit_width(valueCount - 1);
+    Timestamp time = leaf.range.begin;
+    for (std::size_t index = 0; index < leaf.intervals; ++index) {
+        const std::uint64_t bits = reader.varint();
+        buffer[index] = {time, values[bits & ((1U << numberBits) - 1)]};
+        time += Duration(bits >> numberBits == longLength ? reader.varint() : bits >> numberBits);
+    }
+    return {buffer.data(), leaf.intervals};
+}
+
+RowSummary writeNode(RecordFile& file, const RowNode& node) {
+    RowSummary summary;
+    summary.range.begin = node.begin;
+    for (RowNodeReader reader(node.bytes, node.begin); const RowSummary* child = reader.next();) {
+        summary.range.end = child->range.end;
+        summary.intervals += child->intervals;
+        child->forEachState([&](RowState state, Duration time) { summary.addTime(state, time); });
+        if (child->dominant == summary.dominant) {
+            summary.dominantTime += child->dominantTime;
+        } else if (child->dominantTime > summary.dominantTime) {
+            summary.dominant = child->dominant;
+            summary.dominantTime = child->dominantTime;
+        }
+    }
+    summary.ref = file.append(node.bytes);
+    return summary;
+}
+
+void RowTree::store(RecordFile& file, std::size_t count) {
+    RowSummary summary = writeLeaf(file, {tail.data(), count}, tail[count].begin);
+    tail.erase(tail.begin(), tail.begin() + static_cast<std::ptrdiff_t>(count));
+    for (std::size_t level = 0;; ++level) {
+        if (level == nodes.size())
+            nodes.emplace_back();
+        RowNode& node = nodes[level];
+        node.append(summary);
+        if (node.children < childrenPerNode)
+            return;
+        summary = writeNode(file, node);
+        node = {};
+    }
+}
+
+} // namespace weft

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/queries/events.hpp"
+#include "core/requests/replay.hpp"
+
+namespace weft {
+
+/// `state` is the one before the event.
+EventRecord describeEvent(const Index& index, const Event& event, const State& state);
+
+/// Leaves `replay` just before the event. Empty past the last.
+std::optional<EventRecord> readEvent(const Index& index, Replay& replay, Position position);
+
+} // namespace weft

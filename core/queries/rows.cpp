@@ -1,0 +1,106 @@
+#include "core/queries/rows.hpp"
+
+#include "core/queries/titles.hpp"
+#include "core/requests/job.hpp"
+
+namespace weft {
+
+namespace {
+
+ThreadActivity activityOf(const Index& index, ThreadId thread, TimeRange range) {
+    const StateTimes times = index.row(RowKey::of(thread)).timesIn(range);
+    ThreadActivity activity{.waitingForCpu = times[raw(RowState::Runnable)]};
+    for (std::size_t state = 0; state < rowStateCount; ++state)
+        if (isOnCpu(idAt<RowState>(state)))
+            activity.onCpu += times[state];
+    return activity;
+}
+
+ThreadRow describeThread(const Index& index, const ThreadRecord& record) {
+    const Identity& identity = record.identity;
+    ThreadRow row{.id = identity.id,
+                  .host = identity.host,
+                  .tid = identity.tid,
+                  .pid = known(identity.pid),
+                  .ppid = known(identity.ppid),
+                  .name = index.text(identity.name),
+                  .kind = identity.kind,
+                  .treeParent = index.tables.threads.leaderOf(identity.id),
+                  .birth = known(identity.birth),
+                  .death = known(identity.death),
+                  .cpuTime = activityOf(index, identity.id, index.range).onCpu};
+    if (row.treeParent == ThreadId::None)
+        row.treeParent = index.tables.threads.parentOf(identity.id);
+    for (const auto& [time, name] : record.names)
+        if (name != identity.name &&
+            std::ranges::find(row.earlierNames, index.names.text(name)) == row.earlierNames.end())
+            row.earlierNames.push_back(index.text(name));
+    if (identity.contained) {
+        row.vtid = identity.vtid;
+        if (identity.pidNamespace != 0)
+            row.pidNamespace = identity.pidNamespace;
+    }
+    return row;
+}
+
+/// Damaged ids can make a thread its own ancestor.
+void cutCycles(std::vector<ThreadRow>& threads) {
+    std::vector<ThreadId> visitedFrom(threads.size(), ThreadId::None);
+    for (const ThreadRow& start : threads) {
+        for (ThreadId id = start.id; id != ThreadId::None && visitedFrom[raw(id)] == ThreadId::None;) {
+            visitedFrom[raw(id)] = start.id;
+            ThreadId& parent = threads[raw(id)].treeParent;
+            if (parent != ThreadId::None && visitedFrom[raw(parent)] == start.id)
+                parent = ThreadId::None;
+            id = parent;
+        }
+    }
+}
+
+std::shared_ptr<const RowCatalog> listRows(const Index& index) {
+    auto catalog = std::make_shared<RowCatalog>();
+    catalog->hosts = index.bindings.hostNames();
+    catalog->threads.reserve(index.tables.threads.records().size());
+    for (const ThreadRecord& record : index.tables.threads.records())
+        catalog->threads.push_back(describeThread(index, record));
+    cutCycles(catalog->threads);
+
+    for (const RowKey key : index.tables.rows.otherKeys()) {
+        if (!index.tables.rows.find(key))
+            continue;
+        if (key.kind == RowKind::UserCalls) {
+            std::uint32_t& depth = catalog->threads.at(key.owner).callDepth;
+            depth = std::max(depth, key.part + 1);
+            continue;
+        }
+        const CpuId cpu = key.kind == RowKind::Disk ? CpuId::None : CpuId{key.owner};
+        const HostId host = key.kind == RowKind::Disk ? HostId{key.owner} : cpu == CpuId::None ? HostId{} : hostOf(cpu);
+        catalog->resources.push_back({key, host, cpu, rowTitle(index, key)});
+    }
+    std::ranges::sort(catalog->resources, {},
+                      [](const ResourceRow& row) { return std::tie(row.host, row.cpu, row.key.kind, row.title); });
+    return catalog;
+}
+
+} // namespace
+
+Ticket requestRowCatalog(Scheduler& scheduler, Receiver<std::shared_ptr<const RowCatalog>> receive) {
+    return submitQuery(scheduler, Priority::Normal, std::move(receive),
+                       [](const Chunk& chunk) { return listRows(chunk.index()); });
+}
+
+Ticket requestThreadActivity(Scheduler& scheduler, TimeRange range, Receiver<std::vector<ThreadActivity>> receive) {
+    return submitSteps(
+        scheduler, Priority::Normal,
+        [range, receive = std::move(receive), done = std::vector<ThreadActivity>()](Chunk& chunk) mutable {
+            while (done.size() < chunk.index().tables.threads.records().size()) {
+                done.push_back(activityOf(chunk.index(), idAt<ThreadId>(done.size()), range));
+                if (done.size() % 256 == 0 && chunk.timeIsUp())
+                    return false;
+            }
+            chunk.deliver(receive, std::move(done));
+            return true;
+        });
+}
+
+} // namespace weft

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/queries/inspection.hpp"
+#include "core/requests/index.hpp"
+
+// From the machine's state at `now` to values that stand alone.
+
+namespace weft {
+
+ThreadState describeThread(const Index& index, const State& state, const Thread& thread, Timestamp now);
+CpuState describeCpu(const Index& index, const State& state, const Cpu& cpu, Timestamp now);
+DiskState describeDisk(const Index& index, const State& state, HostId host, std::uint32_t device);
+
+} // namespace weft

@@ -1,0 +1,42 @@
+#include "core/requests/blocking_trace.hpp"
+
+#include "core/base/errors.hpp"
+
+namespace weft {
+
+BlockingTrace::BlockingTrace(OpenOptions options, std::function<void(const TraceStatus&)> onStatus)
+    : scheduler_(
+          std::move(options),
+          [this](std::function<void()> delivery) {
+              const std::lock_guard lock(mutex_);
+              inbox_.push_back(std::move(delivery));
+              posted_.notify_one();
+          },
+          [this, onStatus = std::move(onStatus)](const TraceStatus& status) {
+              status_ = status;
+              if (onStatus)
+                  onStatus(status);
+          }) {}
+
+void BlockingTrace::waitUntil(const std::function<bool()>& done) {
+    while (status_.phase != Phase::Failed && !done()) {
+        std::unique_lock lock(mutex_);
+        posted_.wait(lock, [&] { return !inbox_.empty(); });
+        const std::function<void()> delivery = std::move(inbox_.front());
+        inbox_.pop_front();
+        lock.unlock();
+        delivery();
+    }
+    if (status_.phase == Phase::Failed)
+        throw OpenError(status_.error);
+}
+
+void BlockingTrace::waitUntilRead() {
+    waitUntil([&] { return status_.phase != Phase::Reading; });
+}
+
+void BlockingTrace::waitFor(const Ticket& ticket) {
+    waitUntil([&] { return !ticket.pending(); });
+}
+
+} // namespace weft

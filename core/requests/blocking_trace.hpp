@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/requests/scheduler.hpp"
+
+#include <condition_variable>
+#include <deque>
+#include <mutex>
+
+namespace weft {
+
+/// A Scheduler for callers that have no event loop and can wait. Methods that wait throw OpenError if it fails.
+class BlockingTrace {
+public:
+    explicit BlockingTrace(OpenOptions options, std::function<void(const TraceStatus&)> onStatus = {});
+
+    Scheduler& scheduler() { return scheduler_; }
+    const TraceStatus& status() const { return status_; }
+
+    /// Runs deliveries until `done()`.
+    void waitUntil(const std::function<bool()>& done);
+    void waitUntilRead();
+    void waitFor(const Ticket& ticket);
+
+    /// The last result of `request(scheduler, arguments..., receiver)`.
+    template <class Result, class Request, class... Arguments>
+    Result ask(Request request, Arguments&&... arguments) {
+        std::optional<Result> answer;
+        waitFor(request(scheduler_, std::forward<Arguments>(arguments)...,
+                        [&](Result result) { answer = std::move(result); }));
+        return std::move(answer).value();
+    }
+
+private:
+    TraceStatus status_;
+    std::mutex mutex_;
+    std::condition_variable posted_;
+    std::deque<std::function<void()>> inbox_;
+    Scheduler scheduler_;
+};
+
+} // namespace weft

@@ -1,0 +1,177 @@
+#include "core/requests/indexer.hpp"
+
+#include "core/state/player.hpp"
+#include "core/store/serialize.hpp"
+
+namespace weft {
+
+namespace {
+
+/// Small enough for the journal to stay in the processor's cache.
+constexpr std::uint64_t eventsPerJournal = 2048;
+constexpr int journalsPerStep = 8;
+
+/// With each this many living threads, checkpoints lie one more interval apart: they cost as much as the events do.
+constexpr std::uint64_t threadsPerInterval = 8192;
+
+} // namespace
+
+Indexer::Indexer(OpenOptions options, std::function<void()> onNews)
+    : options_(std::move(options)), onNews_(std::move(onNews)), cache_(options_.cacheFolder) {}
+
+Indexer::~Indexer() = default;
+
+bool Indexer::step() {
+    if (phase_ != Phase::Reading)
+        return false;
+    if (key_.empty()) {
+        open();
+        return true;
+    }
+    if (!loader_->collect())
+        return false;
+    if (!index_) {
+        traceKeys_ = loader_->keys();
+        startPass(loader_->traces());
+    }
+    const bool advanced = continuePass();
+    if (advanced || !loader_->finished())
+        return advanced;
+    finishPass();
+    return true;
+}
+
+void Indexer::open() {
+    std::vector<TraceLocation> locations = findTraces(options_.paths);
+    key_ = cacheKeyFor(locations, "tables " + std::to_string(options_.checkpointInterval));
+    if (openFromCache())
+        return;
+    const unsigned decoders = options_.decoders ? options_.decoders : std::max(1U, std::thread::hardware_concurrency());
+    loader_ = std::make_unique<TraceLoader>(std::move(locations), cache_, decoders, onNews_);
+}
+
+bool Indexer::openFromCache() {
+    FileDescriptor descriptor = cache_.open(key_);
+    if (!descriptor)
+        return false;
+    auto file = std::make_shared<RecordFile>(std::move(descriptor));
+    RecordRef contents = RecordRef::None;
+    fromBytes(file->manifest(), traceKeys_, contents);
+    std::vector<std::shared_ptr<const StoredTrace>> traces;
+    for (const std::string& key : traceKeys_) {
+        traces.push_back(openStoredTrace(cache_, key));
+        if (!traces.back()) {
+            cache_.discard(key_);
+            return false;
+        }
+    }
+    auto index = std::make_unique<Index>(std::move(traces), file);
+    ByteReader reader(file->read(contents));
+    std::string buffer;
+    fromBytes(readCompressed(reader, buffer), *index);
+    index->complete = true;
+    index_ = std::move(index);
+    phase_ = Phase::Complete;
+    return true;
+}
+
+void Indexer::startPass(std::vector<std::shared_ptr<const StoredTrace>> traces) {
+    Cache::Draft draft = cache_.create();
+    draftPath_ = draft.path;
+    index_ = std::make_unique<Index>(std::move(traces), std::make_shared<RecordFile>(std::move(draft.file)));
+    player_ = std::make_unique<Player>(index_->store, index_->bindings, index_->names);
+    player_->setJournal(&journal_);
+    nextCheckpoint_ = checkpointInterval();
+}
+
+std::uint64_t Indexer::checkpointInterval() const {
+    const std::uint64_t threads = player_->state().threads.size();
+    return std::max<std::uint64_t>(options_.checkpointInterval, 1) * (1 + threads / threadsPerInterval);
+}
+
+bool Indexer::continuePass() {
+    Index& index = *index_;
+    Player& player = *player_;
+    const std::uint64_t eventsBefore = index.events;
+    if (const Event* first = index.events == 0 ? player.next() : nullptr)
+        index.range.begin = first->time;
+
+    for (int round = 0; round < journalsPerStep; ++round) {
+        const std::uint64_t goal = std::min(index.events + eventsPerJournal, nextCheckpoint_);
+        while (raw(player.position()) < goal && player.next())
+            player.apply();
+        index.tables.add(*index.file, journal_);
+        journal_.clear();
+        index.events = raw(player.position());
+        if (index.events == nextCheckpoint_) {
+            index.checkpoints.append(*index.file, player.position(), player.time(), player.places(), player.state());
+            nextCheckpoint_ += checkpointInterval();
+        }
+        if (index.events < goal)
+            break;
+    }
+    if (index.events == eventsBefore)
+        return false;
+    index.range.end = player.time();
+    const double merged = static_cast<double>(index.events) / static_cast<double>(index.store.decodedEvents());
+    progress_ = std::max(progress_, loader_->progress() * merged);
+    return true;
+}
+
+void Indexer::finishPass() {
+    Index& index = *index_;
+    index.tables.finish(*index.file);
+    std::string contents;
+    appendCompressed(contents, toBytes(index));
+    index.file->seal(toBytes(traceKeys_, index.file->append(contents)));
+    cache_.publish(index.file->descriptor(), draftPath_, key_);
+    index.complete = true;
+    phase_ = Phase::Complete;
+    player_.reset();
+    loader_.reset();
+}
+
+void Indexer::stop() {
+    if (phase_ != Phase::Reading)
+        return;
+    loader_.reset();
+    if (!index_)
+        startPass({});
+    player_.reset();
+    phase_ = Phase::Stopped;
+}
+
+void Indexer::discard() {
+    cache_.discard(key_);
+    for (const std::string& key : traceKeys_)
+        cache_.discard(key);
+}
+
+const Index* Indexer::index() {
+    if (index_) {
+        index_->file->flush();
+        index_->file->refresh();
+    }
+    return index_.get();
+}
+
+TraceStatus Indexer::status() const {
+    TraceStatus status{.phase = phase_, .progress = phase_ == Phase::Complete ? 1 : progress_};
+    if (!index_)
+        return status;
+    status.events = index_->events;
+    if (status.events > 0)
+        status.expected = status.read = index_->range;
+    status.clockIsWallTime = true;
+    for (const auto& trace : index_->store.traces()) {
+        status.clockIsWallTime &= trace->description.clockIsWallTime || trace->streams.empty();
+        status.problems.insert(status.problems.end(), trace->problems.begin(), trace->problems.end());
+    }
+    if (phase_ == Phase::Reading && status.expected)
+        for (const EventStore::Stream& stream : index_->store.streams())
+            if (const auto& range = stream.description->expectedRange)
+                status.expected->end = std::max(status.expected->end, range->end);
+    return status;
+}
+
+} // namespace weft

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/requests/index.hpp"
+#include "core/state/player.hpp"
+
+namespace weft {
+
+/// A Player over the indexed events that can seek. A seek goes on from where it is when that is the shorter way.
+class Replay {
+public:
+    explicit Replay(const Index& index) : index_(&index), player_(index.store, index.bindings, index.names) {}
+
+    /// To the last checkpoint that holds no event after `time`, or none from `position` on.
+    void seekClosest(Timestamp time);
+    void seekClosest(Position position);
+    /// To the state after every event at or before `time`.
+    void seek(Timestamp time);
+    /// To the state just after the event before `position`, which tells events of equal time apart.
+    void seek(Position position);
+
+    // As Player's.
+    const Event* next(Timestamp until = Timestamp::max()) { return atEnd() ? nullptr : player_.next(until); }
+    void apply() { player_.apply(); }
+    /// Seeks write nothing to the journal.
+    void setJournal(Journal* journal) { player_.setJournal(journal_ = journal); }
+    const State& state() const { return player_.state(); }
+    Position position() const { return player_.position(); }
+    Timestamp time() const { return player_.time(); }
+
+    bool atEnd() const { return raw(position()) >= index_->events; }
+
+private:
+    void restore(const CheckpointTable::Entry* checkpoint);
+    void run(Timestamp until, Position end);
+
+    const Index* index_;
+    Player player_;
+    Journal* journal_ = nullptr;
+};
+
+} // namespace weft

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "core/state/bindings/bound_event.hpp"
+
+namespace weft {
+
+/// Turns what events call things, by text or by number, into NameIds. It remembers its answers, since the same few
+/// names come millions of times.
+class EventNames {
+public:
+    struct Named {
+        NameId name = NameId::None;
+        /// For a system call.
+        const CallRule* call = nullptr;
+        /// For a handler.
+        WakeReason reason = WakeReason::Interrupt;
+    };
+
+    EventNames(NameTable& names, std::size_t streams) : names_(&names), blocks_(streams) {}
+
+    NameTable& table() { return *names_; }
+
+    /// None if the event lacks the field.
+    NameId text(const BoundEvent& event, Role role) {
+        if (!event.has(role))
+            return NameId::None;
+        const BlockNames& block = blocks_[raw(event.stored.stream)];
+        const std::uint64_t number = event.stored.bits(event.binding.field(role));
+        const bool known = block.serial == event.stored.block->serial() && number < block.names.size() &&
+                           block.names[number] != NameId::None;
+        return known ? block.names[number] : internText(event, number);
+    }
+
+    /// The call or handler that the event enters.
+    Named entered(const BoundEvent& event);
+    NameId numbered(const BoundEvent& event, Numbering numbering, std::int64_t number);
+    /// Takes a line of a name table.
+    void define(const BoundEvent& event);
+    /// "192.0.2.1:80"; None unless the event has an address.
+    NameId peer(const BoundEvent& event);
+
+private:
+    struct BlockNames {
+        std::uint64_t serial = 0;
+        /// By the block's own numbers; None where not looked up yet.
+        std::vector<NameId> names;
+    };
+
+    NameId internText(const BoundEvent& event, std::uint64_t number);
+    Named resolve(const BoundEvent& event, std::int64_t number, std::string_view text);
+
+    NameTable* names_;
+    /// By stream.
+    std::vector<BlockNames> blocks_;
+    absl::flat_hash_map<std::tuple<TypeId, std::int64_t, NameId>, Named> entered_;
+};
+
+/// What a number stands for, by the kernel's conventions or the trace's own tables. Empty if unknown.
+std::string nameOfNumber(const NameTable& names, Numbering numbering, std::int64_t number,
+                         const Bindings::Stream& stream);
+
+/// The numbers of a JSON array of integers.
+std::vector<std::int64_t> integersIn(std::string_view json);
+
+} // namespace weft

@@ -1,0 +1,176 @@
+#include "core/state/machine.hpp"
+
+namespace weft {
+
+namespace {
+
+/// A wake-up that meets a thread on its way into a switch precedes that switch by microseconds. One that is older has
+/// kept the thread from sleeping, and is spent.
+constexpr Duration longestEarlyWakeup = std::chrono::microseconds(200);
+
+bool waitsForWakeup(Status status) {
+    return status == Status::Sleeping || status == Status::Blocked || status == Status::Stopped ||
+           status == Status::Forked;
+}
+
+} // namespace
+
+void Machine::putOnCpu(Thread& thread) {
+    if (Cpu* other = cpuRunning(thread); other && other != cpu_)
+        vacate(*other);
+    cpu_->current = thread.slot;
+    thread.cpu = cpu_->id;
+    thread.waker = {};
+    if (thread.isKnown() && records(Topic::Switches))
+        setStatus(thread, thread.exited ? Status::Exiting : Status::Running);
+    for (const Frame& frame : thread.stack())
+        showHandler(*cpu_, frame, true);
+    show(*cpu_);
+}
+
+void Machine::vacate(Cpu& cpu) {
+    Thread& thread = state_.threads[cpu.current];
+    // If switches are recorded and one is missing, so may be anything else that the thread did.
+    if (records(Topic::Switches))
+        forgetMode(thread);
+    else
+        dropFrames(thread, {Mode::Trap, Mode::Irq, Mode::SoftIrq});
+    setStatus(thread, Status::Unknown);
+    cpu.current = cpu.standIn;
+    show(cpu);
+}
+
+Status Machine::statusAfter(const Thread& thread, Departure departure) const {
+    if (thread.kind == ThreadKind::Idle)
+        return Status::Runnable;
+    switch (departure) {
+    case Departure::Preempted: return Status::Runnable;
+    case Departure::Sleeps: return Status::Sleeping;
+    case Departure::Blocks: return Status::Blocked;
+    case Departure::Stops: return Status::Stopped;
+    case Departure::Dies:
+    case Departure::DiesAndIsReaped: return Status::Zombie;
+    case Departure::LikelyDies:
+        return thread.exited || !thread.watched || !coverage().exits ? Status::Zombie : Status::Sleeping;
+    case Departure::LikelySleeps: return thread.exited ? Status::Zombie : Status::Sleeping;
+    case Departure::PreemptedOrIdle: return thread.kind == ThreadKind::User ? Status::Runnable : Status::Unknown;
+    case Departure::Unknown: break;
+    }
+    return Status::Unknown;
+}
+
+void Machine::apply(const Switch& change) {
+    Thread& from = current();
+    Thread& to = obtain(change.to);
+    const Status status = statusAfter(from, change.departure);
+    if (journal_)
+        journal_->switches.push_back({now_, cpu_->id, from.id, to.id, status == Status::Runnable,
+                                      to.cpu != CpuId::None && to.cpu != cpu_->id, from.priority, to.priority});
+    if (&from == &to)
+        return;
+
+    // No interrupt survives a switch. A trap can, and on a real-time kernel so can a softirq.
+    if (from.top().mode >= Mode::Trap) {
+        dropFrames(from, {Mode::Irq});
+        if (!from.isKnown())
+            forgetMode(from);
+        for (const Frame& frame : from.stack())
+            showHandler(*cpu_, frame, false);
+    }
+    if (from.depth == 1) {
+        from.top().reason = WakeReason::Unknown;
+        from.top().object = NameId::None;
+    }
+    cpu_->current = cpu_->standIn;
+    if (from.isKnown() && status == Status::Zombie) {
+        die(from, change.departure == Departure::DiesAndIsReaped);
+    } else if (from.isKnown()) {
+        const bool wokenAlready = from.woken && now_ - from.waker.sent <= longestEarlyWakeup;
+        if (from.woken && !wokenAlready)
+            from.waker = {};
+        setStatus(from, status);
+        if (wokenAlready && waitsForWakeup(status))
+            makeRunnable(from);
+    }
+
+    if (to.woken && to.status == Status::Runnable)
+        noteSpan(SpanKind::Wakeup, to.id, NameId::None, to.since);
+    else if (to.waker.sent != unknownTime && waitsForWakeup(to.status))
+        makeRunnable(to);
+    putOnCpu(to);
+}
+
+Waker Machine::currentWaker(Mode context) {
+    const Thread& thread = current();
+    const Frame& top = thread.top();
+    Waker waker{.sent = now_, .cpu = cpu_->id, .thread = thread.id, .reason = top.reason};
+    if (top.mode == Mode::Irq || (top.mode == Mode::SoftIrq && context != Mode::Irq)) {
+        waker.mode = top.mode;
+        waker.handler = top.name;
+        waker.device = top.object;
+        waker.raiser = top.mode == Mode::SoftIrq ? cpu_->raiser : ThreadId::None;
+    } else if (context != Mode::Unknown || thread.kind == ThreadKind::Idle) {
+        // A handler whose entry was not recorded. The idle task wakes nobody by itself.
+        waker.mode = context == Mode::Unknown ? Mode::Irq : context;
+        if (waker.reason == WakeReason::Unknown || top.mode == Mode::SoftIrq)
+            waker.reason = WakeReason::Interrupt;
+        waker.device = waker.reason == WakeReason::Disk ? top.object : NameId::None;
+    } else if (waker.reason == WakeReason::Disk) {
+        waker.device = top.object;
+    } else if (waker.reason == WakeReason::Timer && thread.kind != ThreadKind::Kernel) {
+        waker.mode = Mode::Irq;
+    } else if (waker.reason == WakeReason::Unknown && thread.isKnown()) {
+        waker.reason = WakeReason::Thread;
+    }
+    return waker;
+}
+
+void Machine::makeRunnable(Thread& thread) {
+    if (journal_) {
+        const Frame* call = thread.syscall();
+        WakeRecord record{
+            thread.id,   call ? call->name : NameId::None, call ? call->object : NameId::None, thread.priority, now_,
+            thread.waker};
+        if (record.waker.sent == unknownTime)
+            record.waker.sent = now_;
+        journal_->wakeups.push_back(record);
+    }
+    thread.waker = {};
+    if (records(Topic::Switches)) {
+        setStatus(thread, Status::Runnable);
+        thread.woken = true;
+    }
+}
+
+void Machine::apply(const Wake& wake) {
+    if (wake.thread.tid <= 0)
+        return;
+    if (const Thread* dead = find(wake.thread.tid); dead && dead->status == Status::Zombie && !wake.isNewThread)
+        return;
+    Thread& thread = obtain(wake.thread);
+    thread.watched = true;
+    const bool arrived = wake.stage != Wake::Stage::Sent;
+    const bool waits = waitsForWakeup(thread.status) || (thread.status == Status::Unknown && !cpuRunning(thread));
+
+    if (wake.stage != Wake::Stage::Arrived || wake.isNewThread) {
+        thread.waker = currentWaker(wake.context);
+    } else if (thread.waker.sent == unknownTime) {
+        // On its target CPU a wake-up may be the far end of one that another CPU sent.
+        const bool relayed = wake.onTargetCpu && current().kind == ThreadKind::Idle && current().depth == 1 &&
+                             wake.context != Mode::SoftIrq;
+        thread.waker = relayed ? Waker{.sent = now_} : currentWaker(wake.context);
+    }
+
+    if (arrived && waits)
+        makeRunnable(thread);
+    else if (wake.stage == Wake::Stage::Complete && thread.isRunning() && thread.cpu != cpu_->id)
+        thread.woken = true;
+    else if (arrived)
+        thread.waker = {};
+}
+
+void Machine::waitForIo(bool waits) {
+    current().waitsForIo = waits;
+}
+
+} // namespace weft

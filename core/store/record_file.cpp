@@ -1,0 +1,107 @@
+#include "core/store/record_file.hpp"
+
+#include "core/base/ids.hpp"
+#include "core/store/bytes.hpp"
+
+#include <fmt/core.h>
+#include <sys/mman.h>
+#include <xxhash.h>
+
+// The file: a signature, records (size, checksum, bytes), and once sealed the offset of the manifest.
+
+namespace weft {
+
+namespace {
+
+constexpr std::string_view signature = "weft index\n";
+constexpr std::size_t writeSize = 256 << 10;
+constexpr std::size_t smallestMapping = 64 << 20;
+
+/// The offset is part of the sum, so a sound record in the wrong place does not pass.
+std::uint32_t checksum(std::string_view bytes, std::uint64_t offset) {
+    return static_cast<std::uint32_t>(XXH3_64bits(bytes.data(), bytes.size()) ^ offset);
+}
+
+template <class Integer>
+void appendFixed(std::string& out, Integer value) {
+    out.append(reinterpret_cast<const char*>(&value), sizeof value);
+}
+
+template <class Integer>
+Integer readFixed(ByteReader& reader) {
+    Integer value{};
+    std::memcpy(&value, reader.take(sizeof value).data(), sizeof value);
+    return value;
+}
+
+} // namespace
+
+void RecordFile::Unmap::operator()(char* address) const {
+    munmap(address, length);
+}
+
+RecordFile::RecordFile(FileDescriptor file)
+    : file_(std::move(file)), written_(static_cast<std::uint64_t>(lseek(file_.get(), 0, SEEK_END))) {
+    if (written_ == 0)
+        unwritten_ = signature;
+    refresh();
+}
+
+RecordRef RecordFile::append(std::string_view bytes) {
+    const std::uint64_t offset = written_ + unwritten_.size();
+    appendVarint(unwritten_, bytes.size());
+    appendFixed(unwritten_, checksum(bytes, offset));
+    unwritten_ += bytes;
+    if (unwritten_.size() >= writeSize)
+        flush();
+    return RecordRef{offset};
+}
+
+void RecordFile::flush() {
+    for (std::string_view rest = unwritten_; !rest.empty();) {
+        const ssize_t count = write(file_.get(), rest.data(), rest.size());
+        if (count < 0)
+            throw OpenError(fmt::format("The index cannot be written to the cache folder: {}.", std::strerror(errno)));
+        rest.remove_prefix(static_cast<std::size_t>(count));
+    }
+    written_ += unwritten_.size();
+    unwritten_.clear();
+}
+
+void RecordFile::seal(std::string_view manifest) {
+    const RecordRef ref = append(manifest);
+    appendFixed(unwritten_, ref);
+    flush();
+}
+
+void RecordFile::refresh() {
+    const std::size_t size = written_;
+    if (mappings_.empty() || mappings_.back().get_deleter().length < size) {
+        // Pages past the end of the file become readable as it grows.
+        const std::size_t length = std::max(smallestMapping, 4 * size);
+        void* address = mmap(nullptr, length, PROT_READ, MAP_SHARED, file_.get(), 0);
+        if (address == MAP_FAILED)
+            throw OpenError(fmt::format("The index cannot be mapped into memory: {}.", std::strerror(errno)));
+        mappings_.emplace_back(static_cast<char*>(address), Unmap{length});
+    }
+    readable_ = {mappings_.back().get(), size};
+}
+
+std::string_view RecordFile::read(RecordRef ref) const {
+    ByteReader reader(readable_);
+    reader.take(raw(ref));
+    const std::uint64_t size = reader.varint();
+    const auto expected = readFixed<std::uint32_t>(reader);
+    const std::string_view bytes = reader.take(size);
+    if (checksum(bytes, raw(ref)) != expected)
+        throw IndexDamaged();
+    return bytes;
+}
+
+std::string_view RecordFile::manifest() const {
+    ByteReader reader(readable_);
+    reader.take(readable_.size() - sizeof(RecordRef));
+    return read(readFixed<RecordRef>(reader));
+}
+
+} // namespace weft
