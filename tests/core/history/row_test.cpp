@@ -1,0 +1,185 @@
+#include "core/history/row_raster.hpp"
+#include "core/store/cache.hpp"
+#include "tests/support/catch.hpp"
+#include "tests/support/opened_trace.hpp"
+
+#include <random>
+
+using namespace weft;
+using namespace weft::test;
+
+namespace {
+
+/// A row of random intervals, from nanoseconds to a millisecond long, beside the plain list of them.
+struct RandomRow {
+    RandomRow(unsigned seed, int changes) : random(seed) {
+        Timestamp time = timestampFromNs(1'800'000'000'000'000'000);
+        for (int change = 0; change < changes; ++change) {
+            const RowValue value{random() % 3000 == 0 ? RowState::Trap : idAt<RowState>(1 + random() % 4),
+                                 static_cast<std::uint32_t>(random() % 3)};
+            const Duration length(random() % 10 == 0 ? 0 : 1 + random() % (random() % 500 == 0 ? 1'000'000 : 1000));
+            tree.change(file, time, value);
+            if (length.count() == 0 && change + 1 < changes)
+                continue;
+            if (plain.empty() || plain.back().value != value)
+                plain.push_back({{time, time}, value});
+            plain.back().range.end = time += length;
+        }
+        file.flush();
+        file.refresh();
+    }
+
+    RowReader reader() const { return {file, &tree, plain.back().range.end}; }
+
+    Timestamp anyTime() {
+        return plain.front().range.begin +
+               Duration(random() % (plain.back().range.end - plain.front().range.begin).count());
+    }
+
+    StateTimes count(TimeRange range) const {
+        StateTimes times{};
+        auto stretch =
+            std::ranges::lower_bound(plain, range.begin, {}, [](const Stretch& part) { return part.range.end; });
+        for (; stretch != plain.end() && stretch->range.begin < range.end; ++stretch)
+            times[raw(stretch->value.state)] +=
+                std::min(stretch->range.end, range.end) - std::max(stretch->range.begin, range.begin);
+        return times;
+    }
+
+    std::mt19937_64 random;
+    ScratchFolder folder;
+    RecordFile file{Cache(folder.path()).create().file};
+    RowTree tree;
+    std::vector<Stretch> plain;
+};
+
+} // namespace
+
+TEST_CASE("summaries equal a brute-force count") {
+    RandomRow row(1, GENERATE(10, 66, 1200, 40'000));
+    for (int round = 0; round < 50; ++round) {
+        const auto [begin, end] = std::minmax({row.anyTime(), row.anyTime()});
+        REQUIRE(row.reader().timesIn({begin, end}) == row.count({begin, end}));
+    }
+}
+
+TEST_CASE("each pixel's mix equals a brute-force count") {
+    RandomRow row(2, 40'000);
+    const int width = GENERATE(7, 300);
+    const Timestamp begin = row.plain[100].range.begin + Duration(1);
+    const Duration pixel = (row.plain.back().range.end - begin) / width;
+    RowRaster raster({begin, begin + pixel * width}, width, 0, 1);
+    raster.draw(row.reader());
+    for (int x = 0; x < width; ++x) {
+        const StateTimes times = row.count({begin + pixel * x, begin + pixel * (x + 1)});
+        for (const RowState state : {RowState::Unknown, RowState::User, RowState::Trap}) {
+            const double share = static_cast<double>(times[raw(state)].count()) / static_cast<double>(pixel.count());
+            REQUIRE(raster.shares(state)[x] == Catch::Approx(share).margin(1e-5));
+        }
+    }
+}
+
+TEST_CASE("a wide view reads in proportion to its pixels") {
+    RandomRow row(3, 200'000);
+    struct Counting : RowRaster {
+        using RowRaster::RowRaster;
+        int parts = 0;
+        bool takes(const RowSummary& part) { return ++parts, RowRaster::takes(part); }
+        void visit(const Stretch& stretch) { ++parts, RowRaster::visit(stretch); }
+    };
+    const TimeRange whole{row.plain.front().range.begin, row.plain.back().range.end};
+    Counting raster(whole, 100, 3, 8);
+    row.reader().walk(whole, raster);
+    CHECK(raster.parts < 1000);
+}
+
+TEST_CASE("the slice at, after and before a time are those of the plain list") {
+    RandomRow row(4, 40'000);
+    const auto beginOf = [](const std::optional<Stretch>& stretch) {
+        return stretch ? stretch->range.begin : Timestamp::min();
+    };
+    for (int round = 0; round < 60; ++round) {
+        const Timestamp time = round % 2 ? row.anyTime() : row.plain[row.random() % row.plain.size()].range.begin;
+        const RowState state = round % 3 ? RowState::Trap : RowState::User;
+        std::optional<Stretch> at;
+        std::optional<Stretch> after;
+        std::optional<Stretch> before;
+        for (const Stretch& stretch : row.plain) {
+            if (stretch.range.begin <= time)
+                at = stretch;
+            if (stretch.value.state == state && stretch.range.begin < time)
+                before = stretch;
+            if (stretch.value.state == state && stretch.range.begin > time && !after)
+                after = stretch;
+        }
+        REQUIRE(row.reader().at(time).value().range == at.value().range);
+        REQUIRE(beginOf(row.reader().after(time, stateBit(state))) == beginOf(after));
+        REQUIRE(beginOf(row.reader().before(time, stateBit(state))) == beginOf(before));
+    }
+}
+
+TEST_CASE("a rare state shows in a picture of the whole trace") {
+    ScriptedTrace script;
+    script.at(0)
+        .switchTo(0, 5, 0)
+        .at(500'000'000)
+        .switchTo(5, 0, 2)
+        .at(500'000'001)
+        .switchTo(0, 5, 0)
+        .at(1'000'000'000)
+        .switchTo(5, 0);
+    OpenedTrace trace(script);
+    const TimelineQuery query{{RowKey::of(trace.thread(5, 0).id)}, trace.status().read.value(), 101};
+    const RowPicture picture = trace.ask<TimelinePicture>(requestTimeline, query).rows.at(0);
+    REQUIRE(picture.layers.size() == 2);
+    CHECK(picture.layers[0].shares[0] == 255);
+    CHECK(picture.layers[1].state == RowState::Blocked);
+    CHECK(picture.layers[1].shares[49] == 0);
+    CHECK(picture.layers[1].shares[50] == 1);
+}
+
+TEST_CASE("a recording's rows show what a replay's state does") {
+    OpenedTrace trace({.paths = {recordedTrace("known")}});
+    const TimeRange whole = trace.status().read.value();
+    int running = 0;
+    for (Timestamp time = whole.begin; time < whole.end; time += whole.length() / 25) {
+        for (const CpuState& cpu : trace.snapshot(toNs(time)).cpus) {
+            if (cpu.tid == 0 || cpu.stack.back().mode != Mode::Syscall)
+                continue;
+            ++running;
+            CHECK(
+                trace.ask<std::optional<Slice>>(requestSlice, RowKey::of(cpu.id), time, SliceStep::At).value().thread ==
+                cpu.thread);
+            CHECK(trace.ask<std::optional<Slice>>(requestSlice, RowKey::of(cpu.thread), time, SliceStep::At)
+                      .value()
+                      .label == cpu.stack.back().name);
+        }
+    }
+    CHECK(running > 5);
+}
+
+TEST_CASE("arrows show a thread's wake-ups in both directions, and a CPU's handovers") {
+    ScriptedTrace script;
+    script.at(0)
+        .switchTo(5, 6)
+        .at(100)
+        .wake("sched_waking", 5)
+        .at(200)
+        .switchTo(6, 0)
+        .at(300)
+        .switchTo(0, 5, 0)
+        .at(400)
+        .wake("sched_waking", 6);
+    OpenedTrace trace(script);
+    const ThreadId five = trace.thread(5, 0).id;
+    const ThreadId six = trace.thread(6, 0).id;
+    const auto arrows =
+        trace.ask<Arrows>(requestArrows, ArrowQuery{trace.status().read.value(), 400, five, {makeCpuId({}, 0)}});
+    REQUIRE(arrows.wakeups.size() == 2);
+    CHECK(arrows.wakeups[0].waker == six);
+    CHECK(arrows.wakeups[1].woken == six);
+    REQUIRE(arrows.handovers.size() == 1);
+    CHECK(arrows.handovers[0].from == six);
+    CHECK(arrows.handovers[0].left == timestampFromNs(200));
+    CHECK(arrows.handovers[0].arrived == timestampFromNs(300));
+}

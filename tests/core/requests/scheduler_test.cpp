@@ -1,0 +1,179 @@
+#include "core/base/errors.hpp"
+#include "core/queries/summary.hpp"
+#include "core/requests/replay.hpp"
+#include "core/requests/replay_request.hpp"
+#include "tests/support/catch.hpp"
+#include "tests/support/opened_trace.hpp"
+
+#include <latch>
+
+using namespace weft;
+using namespace weft::test;
+
+namespace {
+
+/// Keeps the scheduler's thread busy, so that requests queue up together.
+class Hold {
+public:
+    explicit Hold(Scheduler& scheduler)
+        : ticket_(submitSteps(scheduler, Priority::Interactive, [gates = gates_](Chunk&) {
+              gates->entered.count_down();
+              gates->released.wait();
+              return true;
+          })) {
+        gates_->entered.wait();
+    }
+
+    void release() { gates_->released.count_down(); }
+
+private:
+    struct Gates {
+        std::latch entered{1};
+        std::latch released{1};
+    };
+
+    std::shared_ptr<Gates> gates_ = std::make_shared<Gates>();
+    Ticket ticket_;
+};
+
+ReplayRequest noting(ReplayRequest request, std::vector<Position>& seen) {
+    request.beforeUpdate = [&seen](Chunk&, const Event& event) { seen.push_back(event.position); };
+    return request;
+}
+
+OpenOptions known() {
+    return {.paths = {recordedTrace("known")}, .checkpointInterval = 1000};
+}
+
+} // namespace
+
+TEST_CASE("a request ends at its time, position or count, whichever comes first") {
+    OpenedTrace trace(known());
+    const std::vector<EventRecord> events = trace.events();
+    const auto span = [&](ReplayRequest request) {
+        std::vector<Position> seen;
+        trace.waitFor(trace.scheduler().submit(noting(std::move(request), seen), Priority::Normal));
+        return seen.empty() ? std::vector<std::uint64_t>()
+                            : std::vector{raw(seen.front()), raw(seen.back()), seen.size()};
+    };
+    using Numbers = std::vector<std::uint64_t>;
+    CHECK(span({.start = events[1500].time, .endTime = events[20'000].time}) == Numbers{1500, 20'000, 18'501});
+    CHECK(span({.start = Position{10}, .endTime = events[99].time, .endPosition = Position{20}}) ==
+          Numbers{10, 19, 10});
+    CHECK(span({.start = Position{10}, .endPosition = Position{20}, .count = 3}) == Numbers{10, 12, 3});
+    CHECK(span({.start = Position{25'040}}) == Numbers{25'040, 25'041, 2});
+    CHECK(span({.start = Position{99'999}}).empty());
+    CHECK(span({.count = 0}).empty());
+}
+
+TEST_CASE("hooks run in order, and see the state before and after the update") {
+    ScriptedTrace script;
+    script.at(1).switchTo(5, 6).at(2).switchTo(6, 7).at(3).switchTo(7, 8);
+    OpenedTrace trace(script);
+    std::string log;
+    const auto logs = [&](const char* word) { return [&log, word](Chunk&) { log += word; }; };
+    const auto logThread = [&](const Chunk& chunk, const Event& event) {
+        const State& state = chunk.replay().state();
+        log += std::to_string(state.runningOn(*state.find(event.cpu))->tid);
+        return event.position != Position{1};
+    };
+    trace.waitFor(trace.scheduler().submit(ReplayRequest{.beforeRequest = logs("["),
+                                                         .beforeChunk = logs("("),
+                                                         .beforeUpdate = logThread,
+                                                         .afterUpdate = logThread,
+                                                         .afterChunk = logs(")"),
+                                                         .afterRequest = logs("]")},
+                                           Priority::Normal));
+    CHECK(log == "[(5667)]");
+}
+
+TEST_CASE("overlapping requests share one pass that reads each event once") {
+    OpenedTrace trace(known());
+    const Timestamp middle = trace.events()[9000].time;
+    // Both note into one list. Two passes would make it go back.
+    std::vector<Position> seen;
+    Hold hold(trace.scheduler());
+    const Ticket late =
+        trace.scheduler().submit(noting({.start = middle, .endPosition = Position{24'000}}, seen), Priority::Normal);
+    const Ticket early = trace.scheduler().submit(
+        noting({.start = Position{100}, .endPosition = Position{20'000}}, seen), Priority::Normal);
+    hold.release();
+    trace.waitFor(late);
+    trace.waitFor(early);
+    CHECK(seen.size() == 19'900 + 15'000);
+    CHECK(std::ranges::is_sorted(seen));
+    CHECK(std::ranges::count(seen, Position{12'345}) == 2);
+}
+
+TEST_CASE("an urgent request gets its turn between two chunks of a long one") {
+    OpenedTrace trace(known());
+    std::vector<Position> seen;
+    std::size_t seenByThen = 0;
+    Ticket urgent;
+    ReplayRequest slow = noting({}, seen);
+    slow.beforeRequest = [&](Chunk&) {
+        urgent = submitSteps(trace.scheduler(), Priority::Interactive, [&](Chunk&) {
+            seenByThen = seen.size();
+            return true;
+        });
+    };
+    trace.waitFor(trace.scheduler().submit(slow, Priority::Background));
+    CHECK(seenByThen > 0);
+    CHECK(seenByThen < seen.size());
+}
+
+TEST_CASE("a cancelled request delivers nothing") {
+    OpenedTrace trace(known());
+    int deliveries = 0;
+    const Receiver<std::vector<EventRecord>> count = [&](const std::vector<EventRecord>&) { ++deliveries; };
+
+    SECTION("before it starts") {
+        Hold hold(trace.scheduler());
+        requestEvents(trace.scheduler(), Position{0}, 10, count).cancel();
+        hold.release();
+    }
+    SECTION("with its result already on the way") {
+        std::latch posted(1);
+        Ticket ticket = requestEvents(trace.scheduler(), Position{0}, 10, count);
+        const Ticket later = submitSteps(trace.scheduler(), Priority::Background, [&](Chunk&) {
+            posted.count_down();
+            return true;
+        });
+        posted.wait();
+        ticket.cancel();
+        trace.waitFor(later);
+    }
+    trace.events();
+    CHECK(deliveries == 0);
+}
+
+TEST_CASE("a view's new request replaces its old one") {
+    OpenedTrace trace(known());
+    std::vector<Position> delivered;
+    Ticket ticket;
+    for (const int first : {10, 20, 30})
+        ticket =
+            requestEvents(trace.scheduler(), idAt<Position>(first), 1,
+                          [&](const std::vector<EventRecord>& events) { delivered.push_back(events.at(0).position); });
+    trace.waitFor(ticket);
+    CHECK(delivered == std::vector{Position{30}});
+}
+
+TEST_CASE("reading can be stopped, and leaves nothing half-made in the cache") {
+    const ScratchFolder cache;
+    const OpenOptions options{.paths = {recordedTrace("perf-ctf")}, .cacheFolder = cache.path()};
+    {
+        BlockingTrace trace(options);
+        trace.scheduler().stopReading();
+        trace.waitUntilRead();
+        CHECK(trace.ask<TraceSummary>(requestSummary).events == trace.status().events);
+    }
+    CHECK(OpenedTrace(options).status().events == 79'158);
+}
+
+TEST_CASE("a path with no trace fails with a sentence that names it") {
+    const ScratchFolder empty;
+    BlockingTrace trace({.paths = {empty.path()}});
+    CHECK_THROWS_AS(trace.waitUntilRead(), OpenError);
+    CHECK(trace.status().error.find(empty.path().native()) != std::string::npos);
+}

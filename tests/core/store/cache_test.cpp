@@ -1,0 +1,113 @@
+#include "core/store/cache.hpp"
+#include "tests/support/catch.hpp"
+#include "tests/support/opened_trace.hpp"
+
+#include <fstream>
+
+using namespace weft;
+using namespace weft::test;
+namespace fs = std::filesystem;
+
+namespace {
+
+std::vector<std::string> namesAndTimes(OpenedTrace&& trace) {
+    std::vector<std::string> lines;
+    for (const EventRecord& event : trace.events())
+        lines.push_back(event.name + std::to_string(toNs(event.time)) + event.comm);
+    return lines;
+}
+
+std::vector<fs::path> pathsIn(const Cache& cache) {
+    std::vector<fs::path> paths;
+    for (const Cache::Entry& entry : cache.entries())
+        paths.push_back(entry.path);
+    std::ranges::sort(paths);
+    return paths;
+}
+
+void store(const Cache& cache, const std::string& key, std::size_t bytes) {
+    const Cache::Draft draft = cache.create();
+    REQUIRE(ftruncate(draft.file.get(), static_cast<off_t>(bytes)) == 0);
+    cache.publish(draft.file, draft.path, key);
+}
+
+} // namespace
+
+TEST_CASE("a second open reuses the index, and a further trace adds to it") {
+    const ScratchFolder scratch;
+    const Cache cache(scratch.path() / "cache");
+    OpenOptions options{.paths = {recordedTrace("inversion")}, .cacheFolder = cache.folder()};
+    const auto first = namesAndTimes(OpenedTrace(options));
+    const std::vector<fs::path> files = pathsIn(cache);
+    REQUIRE(files.size() == 2);
+    CHECK(fs::status(cache.folder()).permissions() == fs::perms::owner_all);
+    CHECK(fs::status(files[0]).permissions() == (fs::perms::owner_read | fs::perms::owner_write));
+
+    std::vector<Phase> phases;
+    BlockingTrace(options, [&](const TraceStatus& status) { phases.push_back(status.phase); }).waitUntilRead();
+    CHECK(phases == std::vector{Phase::Complete});
+    CHECK(namesAndTimes(OpenedTrace(options)) == first);
+
+    options.paths.push_back(recordedTrace("tid-reuse"));
+    CHECK(OpenedTrace(options).status().events == 6420 + 10'484);
+    CHECK(pathsIn(cache).size() == 4);
+}
+
+TEST_CASE("a trace that has changed is read again") {
+    ScriptedTrace script;
+    script.at(1).switchTo(5, 6);
+    CHECK(OpenedTrace(script).status().events == 1);
+    script.at(2).switchTo(6, 5);
+    CHECK(OpenedTrace(script).status().events == 2);
+}
+
+TEST_CASE("a damaged index is rebuilt, also in the middle of a request") {
+    const ScratchFolder scratch;
+    const OpenOptions options{
+        .paths = {recordedTrace("known")}, .checkpointInterval = 1000, .cacheFolder = scratch.path()};
+    const auto sound = namesAndTimes(OpenedTrace(options));
+    const std::vector<fs::path> files = pathsIn(Cache(scratch.path()));
+    const fs::path& file = files.at(GENERATE(0, 1));
+    const std::uintmax_t size = fs::file_size(file);
+
+    SECTION("cut short") {
+        fs::resize_file(file, size / 2);
+    }
+    SECTION("emptied") {
+        fs::resize_file(file, 0);
+    }
+    SECTION("overwritten in the middle") {
+        std::fstream(file).seekp(static_cast<std::streamoff>(size / 2)) << std::string(2000, 'x');
+    }
+    const bool same = namesAndTimes(OpenedTrace(options)) == sound;
+    CHECK(same);
+}
+
+TEST_CASE("a cache that cannot be written does not keep a trace from opening") {
+    const ScratchFolder scratch;
+    std::ofstream(scratch.path() / "file") << "not a folder";
+    CHECK(OpenedTrace({.paths = {recordedTrace("inversion")}, .cacheFolder = scratch.path() / "file/weft"})
+              .status()
+              .events == 6420);
+}
+
+TEST_CASE("above its limit the cache drops the oldest files that are not open") {
+    const ScratchFolder scratch;
+    const Cache cache(scratch.path(), 3000);
+    for (const char* key : {"a", "b", "c"})
+        store(cache, key, 1000);
+    const FileDescriptor open = cache.open("a");
+    int age = 0;
+    for (const char* key : {"c", "b", "a"})
+        fs::last_write_time(scratch.path() / key, fs::file_time_type::clock::now() - std::chrono::hours(++age));
+    store(cache, "d", 1000);
+    CHECK(pathsIn(cache) == std::vector{scratch.path() / "a", scratch.path() / "c", scratch.path() / "d"});
+}
+
+TEST_CASE("a draft that is not published leaves nothing behind") {
+    const ScratchFolder scratch;
+    const Cache cache(scratch.path());
+    CHECK(cache.create().file);
+    cache.shrinkTo(Cache::defaultSizeLimit);
+    CHECK(cache.entries().empty());
+}
