@@ -6,3 +6,4 @@ target_compile_definitions(weft_launch_options PRIVATE WEFT_VERSION="${PROJECT_V
 
 add_subdirectory(decoder)
 add_subdirectory(cli)
+add_subdirectory(window)

@@ -20,3 +20,5 @@ add_executable(weft-core-tests core_main.cpp ${core_tests})
 target_link_libraries(weft-core-tests PRIVATE weft_test_support)
 add_test(NAME core COMMAND weft-core-tests)
 add_dependencies(weft_test_support weft-decoder)
+
+add_subdirectory(views)

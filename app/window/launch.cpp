@@ -1,0 +1,79 @@
+#include "app/window/launch.hpp"
+
+#include "app/window/main_window.hpp"
+#include "core/base/errors.hpp"
+#include "core/base/time_text.hpp"
+#include "views/common/text.hpp"
+
+namespace weft {
+
+namespace {
+
+constexpr int nothingRead = 1;
+constexpr int wrongCall = 2;
+
+std::optional<Timestamp> timeOption(const char* name, const std::string& text, TimeRange trace) {
+    try {
+        return text.empty() ? std::nullopt : std::optional(parseTime(text, trace));
+    } catch (const InputError& error) {
+        throw InputError(std::string(name) + ": " + error.what());
+    }
+}
+
+} // namespace
+
+Launch::Launch(MainWindow& window, LaunchOptions options) : window_(window), options_(std::move(options)) {
+    connect(&screenshotTimer_, &QTimer::timeout, this, &Launch::saveScreenshotIfDrawn);
+    connect(this, &Launch::finished, &screenshotTimer_, &QTimer::stop);
+    QTimer::singleShot(0, this, &Launch::start);
+}
+
+void Launch::start() {
+    if (!options_.screenshot.empty()) {
+        screenshotTimer_.start(10);
+        connect(&window_, &MainWindow::openFailed, this,
+                [this](const QString& sentence) { Q_EMIT finished(nothingRead, sentence); });
+    }
+    if (!options_.traces.empty()) {
+        model_ = &window_.open(options_.traces).model;
+        connect(model_, &TraceModel::dataChanged, this, [this] {
+            if (!model_->hasEvents() && model_->isReading())
+                return;
+            model_->disconnect(this);
+            try {
+                applyOptions(*model_);
+            } catch (const InputError& error) {
+                Q_EMIT finished(wrongCall, displayText(error.what()));
+            }
+        });
+    }
+    if (!options_.view.empty() && !window_.showView(QString::fromStdString(options_.view)))
+        Q_EMIT finished(wrongCall, "--view: There is no view named " + displayText(options_.view) + '.');
+}
+
+void Launch::applyOptions(TraceModel& model) {
+    const TimeRange all = model.extent();
+    const std::optional<Timestamp> begin = timeOption("--begin", options_.begin, all);
+    const std::optional<Timestamp> end = timeOption("--end", options_.end, all);
+    const std::optional<Timestamp> at = timeOption("--at", options_.at, all);
+    if (begin && end && *end < *begin)
+        throw InputError("--end lies before --begin.");
+    if (at)
+        model.setCursor({*at});
+    if (begin || end)
+        model.showRange({begin.value_or(all.begin), end.value_or(all.end)});
+}
+
+void Launch::saveScreenshotIfDrawn() {
+    // Laying out the window can still give a view more rows to ask for.
+    quietChecks_ = !model_ || model_->settled() ? quietChecks_ + 1 : 0;
+    if (quietChecks_ < 3)
+        return;
+    const QString path = fromPath(options_.screenshot);
+    if (window_.grab().save(path, "PNG"))
+        Q_EMIT finished(0, {});
+    else
+        Q_EMIT finished(nothingRead, "Could not write " + path + '.');
+}
+
+} // namespace weft

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "app/window/launch_options.hpp"
+
+#include <QObject>
+#include <QPointer>
+#include <QTimer>
+
+namespace weft {
+
+class MainWindow;
+class TraceModel;
+
+/// Does in a window what the command line asked for, each thing as soon as enough of the trace is known.
+class Launch : public QObject {
+    Q_OBJECT
+
+public:
+    Launch(MainWindow& window, LaunchOptions options);
+
+Q_SIGNALS:
+    /// The program is to end with this status, after printing the sentence if there is one.
+    void finished(int status, const QString& sentence);
+
+private:
+    void start();
+    void applyOptions(TraceModel& model);
+    void saveScreenshotIfDrawn();
+
+    MainWindow& window_;
+    LaunchOptions options_;
+    QPointer<TraceModel> model_;
+    QTimer screenshotTimer_;
+    int quietChecks_ = 0;
+};
+
+} // namespace weft

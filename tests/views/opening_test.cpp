@@ -1,0 +1,198 @@
+#include "tests/views/driver.hpp"
+
+#include "app/window/launch.hpp"
+#include "app/window/preferences.hpp"
+#include "app/window/start_page.hpp"
+#include "views/properties/properties_view.hpp"
+
+#include <QApplication>
+#include <QDialog>
+#include <QDockWidget>
+#include <QDropEvent>
+#include <QLabel>
+#include <QListWidget>
+#include <QMimeData>
+#include <QProgressBar>
+#include <QPushButton>
+#include <QTabBar>
+#include <QToolBar>
+#include <QToolButton>
+#include <QWindow>
+
+using namespace weft;
+using namespace weft::test;
+using namespace std::chrono_literals;
+
+namespace {
+
+std::pair<int, QString> launch(Driver& driver, const LaunchOptions& options) {
+    std::optional<std::pair<int, QString>> outcome;
+    const Launch running(driver.window(), options);
+    QObject::connect(&running, &Launch::finished, [&](int status, const QString& text) { outcome = {status, text}; });
+    driver.waitUntil([&] { return outcome.has_value(); });
+    return *outcome;
+}
+
+} // namespace
+
+TEST_CASE("The start page opens the demo, and lists it as recent afterwards") {
+    Driver driver;
+    CHECK_CONTAINS(driver.find<QLabel>("recording-commands").text(), "lttng enable-event --kernel");
+    driver.click(driver.find<QPushButton>("start-open-demo"));
+    CHECK(driver.tab().title() == "demo");
+    CHECK(driver.events().rowCount() > 10'000);
+
+    driver.press("Ctrl+W");
+    auto& recent = driver.find<QListWidget>("recent-traces");
+    CHECK(recent.item(0)->text().endsWith("/demo"));
+    driver.click(*recent.viewport(), recent.visualItemRect(recent.item(0)).center());
+    CHECK(driver.tab().title() == "demo");
+}
+
+TEST_CASE("Traces open by menu and by drop, each in a tab of its own") {
+    Driver driver;
+    driver.choose({"File", "Open Trace Folder"});
+    driver.answerFileDialog(recordedTrace("known"));
+    CHECK(driver.events().rowCount() == known::events);
+    driver.press("W");
+    const TimeRange zoomed = driver.model().visibleRange();
+
+    QMimeData dropped;
+    dropped.setUrls({QUrl::fromLocalFile(fromPath(recordedTrace("inversion")))});
+    const QPoint at = driver.window().rect().center();
+    QDragEnterEvent enter(at, Qt::CopyAction | Qt::MoveAction, &dropped, Qt::LeftButton, Qt::ShiftModifier);
+    QDropEvent drop(at, Qt::CopyAction | Qt::MoveAction, &dropped, Qt::LeftButton, Qt::ShiftModifier);
+    QApplication::sendEvent(driver.window().windowHandle(), &enter);
+    QApplication::sendEvent(driver.window().windowHandle(), &drop);
+    driver.settle();
+    CHECK(drop.dropAction() == Qt::CopyAction);
+    CHECK(driver.rowTitles(driver.controlFlow()).contains("control-loop"));
+    CHECK(driver.model().showsAll());
+
+    auto& tabs = driver.find<QTabBar>("trace-tabs");
+    REQUIRE(tabs.count() == 2);
+    driver.click(tabs, tabs.tabRect(0).center() - QPoint(10, 0));
+    CHECK(driver.tab().title() == "known");
+    CHECK(driver.model().visibleRange() == zoomed);
+    CHECK(driver.controlFlow().isVisible());
+}
+
+TEST_CASE("A trace can be added to a tab, and an unreadable one leaves the tab as it was") {
+    Driver driver(recordedTrace("kernel-and-app") / "kernel");
+    const std::uint64_t kernelEvents = driver.events().rowCount();
+
+    const ScratchFolder empty;
+    driver.choose({"File", "Add Trace"});
+    driver.answerFileDialog(empty.path() / "");
+    CHECK(driver.events().rowCount() == kernelEvents);
+
+    driver.choose({"File", "Add Trace"});
+    driver.answerFileDialog(recordedTrace("kernel-and-app") / "ust");
+    CHECK(driver.tab().title() == "kernel + ust");
+    CHECK(driver.events().rowCount() > kernelEvents);
+    CHECK(driver.window().findChild<QTabBar*>("trace-tabs")->count() == 1);
+}
+
+TEST_CASE("A folder without a trace is named in one sentence on the start page") {
+    const ScratchFolder empty;
+    Driver driver(empty.path());
+    CHECK(driver.window().currentTab() == nullptr);
+    CHECK(driver.find<StartPage>().isVisible());
+    CHECK_CONTAINS(driver.find<QLabel>("open-error").text(), fromPath(empty.path()));
+    CHECK(recentTraces().empty());
+}
+
+TEST_CASE("Reading shows its progress and can be stopped") {
+    const ScratchFolder scratch;
+    Driver driver;
+    TraceModel& model = driver.window().open({scratch.copyOf("all-events")}).model;
+    CHECK(driver.find<QProgressBar>().value() == 0);
+    driver.find<QToolButton>("stop-reading").click();
+    const QPointer<TraceModel> alive(&model);
+    driver.waitUntil([&] { return !alive || !model.isReading(); });
+    driver.settle();
+    CHECK((!alive || model.status().phase == Phase::Stopped));
+    CHECK_THROWS(driver.find<QProgressBar>());
+}
+
+TEST_CASE("The command line sets the range, the cursor and the view, and gets a screenshot") {
+    const ScratchFolder scratch;
+    Driver driver;
+    const auto outcome = launch(driver, {.traces = {recordedTrace("known")},
+                                         .begin = "+500ms",
+                                         .end = "+502ms",
+                                         .at = "+501ms",
+                                         .view = "resources",
+                                         .screenshot = scratch.path() / "window.png"});
+    CHECK(outcome.first == 0);
+    CHECK(driver.model().visibleRange() == TimeRange{known::first + 500ms, known::first + 502ms});
+    CHECK(driver.model().cursor()->time == known::first + 501ms);
+    CHECK(driver.resources().height() > driver.controlFlow().height());
+    CHECK(QImage(fromPath(scratch.path() / "window.png")).convertToFormat(QImage::Format_RGB32) ==
+          driver.window().grab().toImage().convertToFormat(QImage::Format_RGB32));
+}
+
+TEST_CASE("A wrong call ends with status 2, and an unreadable trace with 1") {
+    const ScratchFolder scratch;
+    Driver driver;
+    const Paths trace{recordedTrace("known")};
+    const auto [status, sentence] = launch(driver, {.traces = trace, .at = "noon"});
+    CHECK(status == 2);
+    CHECK_CONTAINS(sentence, "--at");
+    CHECK(launch(driver, {.traces = trace, .begin = "+1s", .end = "+1ms"}).first == 2);
+    CHECK(launch(driver, {.traces = trace, .view = "nothing"}).first == 2);
+    CHECK(launch(driver, {.traces = {scratch.path()}, .screenshot = scratch.path() / "a.png"}).first == 1);
+    CHECK(!std::filesystem::exists(scratch.path() / "a.png"));
+}
+
+TEST_CASE("The properties tell where a trace is from and what it lost") {
+    Driver driver(recordedTrace("lost-events"));
+    driver.press("Alt+Return");
+    const QString text = driver.find<PropertiesView>().toPlainText().simplified();
+    CHECK_CONTAINS(text, "Lost events 14,831");
+    CHECK_CONTAINS(text, "Host demo");
+    CHECK_CONTAINS(text, "Kernel 6.1");
+    CHECK_CONTAINS(text, "Streams 4");
+}
+
+TEST_CASE("The layout of the docks and the colours are remembered") {
+    {
+        Driver driver(recordedTrace("known"));
+        auto& dock = driver.find<QDockWidget>("events");
+        driver.click(*dock.findChild<QAbstractButton*>("qt_dockwidget_closebutton"));
+        driver.choose({"Window", "Colours", "Dark"});
+        CHECK(driver.controlFlow().grab().toImage().pixelColor(1, 1).lightness() < 64);
+        driver.window().close();
+    }
+    Driver driver(recordedTrace("known"), Driver::Past::Kept);
+    CHECK(!driver.events().isVisible());
+    CHECK(colourScheme() == ColourScheme::Dark);
+    driver.choose({"Window", "Reset Layout"});
+    CHECK(driver.events().isVisible());
+    driver.choose({"Window", "Colours", "Light"});
+    CHECK(driver.controlFlow().grab().toImage().pixelColor(1, 1).lightness() > 192);
+}
+
+TEST_CASE("Each tool has an icon and a menu item, no key has two meanings, and ? lists the keys") {
+    Driver driver(recordedTrace("known"));
+    for (const QAction* tool : driver.find<QToolBar>().actions()) {
+        if (tool->text().isEmpty())
+            continue;
+        CAPTURE(tool->text());
+        const QImage picture = tool->icon().pixmap(18).toImage();
+        QImage blank = picture;
+        blank.fill(Qt::transparent);
+        CHECK(picture != blank);
+        const QList<QObject*> places = tool->associatedObjects();
+        CHECK(std::any_of(places.begin(), places.end(), [](QObject* place) { return place->inherits("QMenu"); }));
+    }
+    std::set<QKeySequence> keys;
+    for (const QAction* action : driver.window().findChildren<QAction*>(Qt::FindDirectChildrenOnly)) {
+        CAPTURE(action->text());
+        for (const QKeySequence& key : action->shortcuts())
+            CHECK(keys.insert(key).second);
+    }
+    driver.type("?");
+    CHECK_CONTAINS(driver.find<QDialog>("key-list").findChild<QTextBrowser*>()->toPlainText().simplified(),
+                   "K To Waker");
+}

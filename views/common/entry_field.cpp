@@ -1,0 +1,17 @@
+#include "views/common/entry_field.hpp"
+
+#include <QKeyEvent>
+
+namespace weft {
+
+bool EntryField::event(QEvent* event) {
+    const bool isKey = event->type() == QEvent::KeyPress || event->type() == QEvent::ShortcutOverride;
+    if (!isKey || static_cast<QKeyEvent*>(event)->key() != Qt::Key_Escape)
+        return QLineEdit::event(event);
+    if (event->type() == QEvent::KeyPress)
+        Q_EMIT escaped();
+    event->accept();
+    return true;
+}
+
+} // namespace weft

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "core/base/time.hpp"
+
+#include <QRect>
+
+#include <vector>
+
+class QWidget;
+
+namespace weft {
+
+class TraceModel;
+
+/// Maps times to a widget's pixels and back. Differences are taken in integers first: a double cannot hold an epoch
+/// time to the nanosecond.
+struct TimeScale {
+    TimeRange range;
+    int left = 0;
+    int width = 1;
+
+    /// The shared axis as it lies in `widget`: right of the names and left of a scroll bar.
+    static TimeScale of(const TraceModel& model, const QWidget& widget);
+
+    int right() const { return left + width; }
+    /// Not clamped.
+    double exactX(Timestamp time) const;
+    /// The pixel that holds `time`, kept near the widget because QPainter fails on far coordinates.
+    int x(Timestamp time) const;
+    Timestamp timeAt(double x) const;
+    /// The visible part of `span`, at least one pixel wide; empty if it is out of sight.
+    QRect rect(TimeRange span, int top, int height) const;
+};
+
+/// Round times for a ruler and its grid.
+struct Ticks {
+    /// Labels give the offset from this time.
+    Timestamp base;
+    Duration step{};
+    /// What the labels count in: 1 ns, 1 µs, 1 ms or 1 s.
+    Duration unit{};
+    std::vector<Timestamp> times;
+
+    static Ticks of(const TraceModel& model, const TimeScale& scale, const QWidget& widget);
+};
+
+} // namespace weft
