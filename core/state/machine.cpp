@@ -46,6 +46,23 @@ Activity activityOfCpuWith(const Thread& thread) {
     return {thread.kind == ThreadKind::Idle ? RowState::Idle : RowState::Busy, raw(thread.id)};
 }
 
+/// Field by field: a copy of the whole would read in one load what was just written in three, and stall.
+void assign(Activity& target, const Activity& source) {
+    target.state = source.state;
+    target.label = source.label;
+    target.cpu = source.cpu;
+}
+
+template <class Owner>
+void note(std::vector<ActivityChange<Owner>>& changes, Owner owner, const Activity& previous, const Activity& next,
+          Timestamp since, Timestamp now) {
+    ActivityChange<Owner>& change = changes.emplace_back();
+    change.owner = owner;
+    assign(change.previous, previous);
+    assign(change.next, next);
+    change.range = {since, now};
+}
+
 } // namespace
 
 Machine::Machine(std::span<const Coverage> coverage, NameTable& names) : coverage_(coverage), names_(&names) {
@@ -108,8 +125,8 @@ void Machine::show(Thread& thread) {
     if (activity == thread.activity)
         return;
     if (journal_ && thread.isKnown())
-        journal_->threadChanges.push_back({thread.id, thread.activity, activity, {thread.activitySince, now_}});
-    thread.activity = activity;
+        note(journal_->threadChanges, thread.id, thread.activity, activity, thread.activitySince, now_);
+    assign(thread.activity, activity);
     thread.activitySince = now_;
 }
 
@@ -118,8 +135,8 @@ void Machine::show(Cpu& cpu) {
     if (activity == cpu.activity || cpu.id == CpuId::None)
         return;
     if (journal_)
-        journal_->cpuChanges.push_back({cpu.id, cpu.activity, activity, {cpu.activitySince, now_}});
-    cpu.activity = activity;
+        note(journal_->cpuChanges, cpu.id, cpu.activity, activity, cpu.activitySince, now_);
+    assign(cpu.activity, activity);
     cpu.activitySince = now_;
 }
 

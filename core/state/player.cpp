@@ -45,27 +45,28 @@ void Player::forEachKernelCpu(Timestamp time, std::optional<HostId> host, const 
     }
 }
 
-const StoredEvent* Player::prepare(Timestamp until) {
-    const StoredEvent* item = cursor_.peek();
-    for (; item && item->isMarker() && item->time <= until; item = cursor_.peek()) {
+bool Player::prepare(Timestamp until) {
+    while (event_.isMarker() && event_.time <= until) {
         // The trace ends with its last event, whatever its streams say after that.
-        if (raw(position_) >= store_->decodedEvents() || !applyMarker(*item))
-            return nullptr;
+        if (raw(position_) >= store_->decodedEvents() || !applyMarker(event_))
+            return false;
         cursor_.advance();
         markedAt_ = position_;
+        if (!cursor_.peek(event_))
+            return false;
     }
-    if (!item || item->time > until)
-        return nullptr;
+    if (event_.time > until)
+        return false;
 
-    const Bindings::Stream& stream = bindings_->of(item->stream);
+    const Bindings::Stream& stream = bindings_->of(event_.stream);
     const bool startsHost = stream.profile->isKernel && !state().hosts[raw(stream.host)].started;
-    if (startsHost && !startHost(*item))
-        return nullptr;
+    if (startsHost && !startHost(event_))
+        return false;
     if (position_ == Position{0})
-        forEachKernelCpu(item->time, std::nullopt, [&](CpuId) { machine_.showCoverage(); });
+        forEachKernelCpu(event_.time, std::nullopt, [&](CpuId) { machine_.showCoverage(); });
     if (startsHost || position_ == Position{1})
         findWorkLeft();
-    return item;
+    return true;
 }
 
 bool Player::applyMarker(const StoredEvent& marker) {

@@ -43,12 +43,8 @@ public:
     const Event* next(Timestamp until = Timestamp::max()) {
         if (pending_)
             return event_.time <= until ? &event_ : nullptr;
-        const StoredEvent* stored = cursor_.peek();
-        if (!stored || stored->isMarker() || needsCare_)
-            stored = prepare(until);
-        if (!stored || stored->time > until)
+        if (!cursor_.peek(event_) || ((event_.isMarker() || needsCare_) && !prepare(until)) || event_.time > until)
             return nullptr;
-        static_cast<StoredEvent&>(event_) = *stored;
         const BoundEvent event = bound();
         event_.position = position_;
         event_.host = event.stream.host;
@@ -84,8 +80,8 @@ public:
 private:
     BoundEvent bound() const { return {event_, bindings_->of(event_.type), bindings_->of(event_.stream)}; }
 
-    /// The slow path to the next event: markers, and the first event of a host.
-    const StoredEvent* prepare(Timestamp until);
+    /// The slow path from the item in `event_` to the next event: markers, and the first event of a host.
+    bool prepare(Timestamp until);
     bool applyMarker(const StoredEvent& marker);
     bool startHost(const StoredEvent& first);
     void forEachKernelCpu(Timestamp time, std::optional<HostId> host, const std::function<void(CpuId)>& visit);

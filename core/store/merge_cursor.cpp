@@ -17,18 +17,18 @@ void MergeCursor::moveTo(std::vector<StreamPlace> places) {
     }
 }
 
-const StoredEvent* MergeCursor::peekIntoNextBlock() {
+bool MergeCursor::openNextBlock() {
     while (winners_[1].time != Timestamp::max()) {
         const std::uint32_t number = winners_[1].stream;
         StreamPlace& place = places_[number];
         OpenBlock& open = openBlocks_[number];
         if (open.number == place.block)
-            return peek();
+            return true;
 
         const EventStore::Stream& stream = store_->stream(StreamId{number});
         if (place.block >= stream.stored->blocks.size()) {
             if (!stream.stored->ended)
-                return nullptr;
+                return false;
             place.notBefore = Timestamp::max();
             open = {};
         } else if (const StoredBlock& block = stream.stored->blocks[place.block];
@@ -43,7 +43,7 @@ const StoredEvent* MergeCursor::peekIntoNextBlock() {
         }
         replay(number);
     }
-    return nullptr;
+    return false;
 }
 
 } // namespace weft

@@ -23,26 +23,33 @@ public:
     const std::vector<StreamPlace>& places() const { return places_; }
     void moveTo(std::vector<StreamPlace> places);
 
-    /// The next item, which stays valid until the next peek(). Null at the end, and while the next item of some stream
-    /// has yet to be decoded.
-    const StoredEvent* peek() {
-        const std::uint32_t stream = winners_[1].stream;
-        if (stream >= places_.size() || openBlocks_[stream].number != places_[stream].block)
-            return peekIntoNextBlock();
-        const Block& block = openBlocks_[stream].block;
-        const Block::Item& item = block.items()[places_[stream].item];
-        const Block::Run& run = block.runs()[item.run];
-        next_ = {item.time, StreamId{stream}, store_->stream(StreamId{stream}).typeOf(run.code), &block,
-                 &run,      item.row};
-        return &next_;
+    /// Sets `next` to the next item, which stays valid until the next peek(). False at the end, and while the next item
+    /// of some stream has yet to be decoded.
+    bool peek(StoredEvent& next) {
+        std::uint32_t stream = winners_[1].stream;
+        if (stream >= places_.size() || openBlocks_[stream].number != places_[stream].block) {
+            if (!openNextBlock())
+                return false;
+            stream = winners_[1].stream;
+        }
+        const OpenBlock& open = openBlocks_[stream];
+        const Block::Item& item = open.block.items()[places_[stream].item];
+        next.time = item.time;
+        next.stream = StreamId{stream};
+        next.block = &open.block;
+        next.run = &open.block.runs()[item.run];
+        next.type = store_->stream(next.stream).typeOf(next.run->code);
+        next.row = item.row;
+        return true;
     }
 
     /// Passes the item that peek() gave.
     void advance() {
-        const std::uint32_t stream = raw(next_.stream);
+        const std::uint32_t stream = winners_[1].stream;
+        const std::vector<Block::Item>& items = openBlocks_[stream].block.items();
         StreamPlace& place = places_[stream];
-        if (++place.item < next_.block->items().size())
-            place.notBefore = next_.block->items()[place.item].time;
+        if (++place.item < items.size())
+            place.notBefore = items[place.item].time;
         else
             place = {place.block + 1, 0, place.notBefore};
         replay(stream);
@@ -61,7 +68,7 @@ private:
         std::uint32_t stream = 0xFFFFFFFF;
     };
 
-    const StoredEvent* peekIntoNextBlock();
+    bool openNextBlock();
 
     /// Plays the stream's matches again, from its leaf up. The left side wins a tie, which puts streams in order.
     void replay(std::uint32_t stream) {
@@ -83,7 +90,6 @@ private:
     std::vector<OpenBlock> openBlocks_;
     /// A tournament tree: the root is at 1, and the second half holds a leaf per stream.
     std::vector<Contender> winners_;
-    StoredEvent next_;
 };
 
 } // namespace weft
