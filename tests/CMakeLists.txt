@@ -22,3 +22,7 @@ add_test(NAME core COMMAND weft-core-tests)
 add_dependencies(weft_test_support weft-decoder)
 
 add_subdirectory(views)
+pkg_check_modules(libarchive REQUIRED IMPORTED_TARGET libarchive)
+target_link_libraries(weft-core-tests PRIVATE weft_decoding PkgConfig::libarchive)
+
+add_subdirectory(fuzz)

@@ -1,13 +1,15 @@
 // The decoder of one trace. Weft starts it, so that no library's crash can take the window along.
 
 #include "core/base/errors.hpp"
+#include "core/import/archive/unpack.hpp"
 #include "core/import/child_process.hpp"
 #include "core/import/ctf/ctf_reader.hpp"
 #include "core/import/decoder/supervisor.hpp"
-#include "core/import/files.hpp"
+#include "core/import/ftrace/ftrace_reader.hpp"
 #include "core/import/limits.hpp"
+#include "core/import/ltt/ltt_reader.hpp"
+#include "core/import/perf/perf_reader.hpp"
 
-#include <fmt/format.h>
 #include <sys/resource.h>
 
 using namespace weft;
@@ -24,12 +26,23 @@ void setLimit(decltype(RLIMIT_CORE) resource, rlim_t wanted) {
 std::unique_ptr<TraceReader> openReader(const DecodeRequest& request) {
     switch (request.source.front().format) {
     case TraceFormat::Ctf: return openCtf(request.source, request.scratch);
+    case TraceFormat::Ftrace: return openFtrace(request.source.front(), request.scratch);
+    case TraceFormat::Perf: return openPerf(request.source.front(), request.scratch);
+    case TraceFormat::Ltt: return openLtt(request.source.front());
+    case TraceFormat::Archive: break;
     }
     return nullptr;
 }
 
+void unpack(const DecodeRequest& request) {
+    try {
+        sendToParent({MessageKind::Result, 0, unpackArchive(request.source.front().path, request.scratch)});
+    } catch (const OpenError& error) {
+        sendToParent({MessageKind::Problem, 0, error.what()});
+    }
+}
+
 [[noreturn]] void decode(const DecodeRequest& request) {
-    std::filesystem::create_directory(request.scratch);
     std::unique_ptr<TraceReader> reader;
     try {
         reader = openReader(request);
@@ -61,7 +74,12 @@ int main() {
     setLimit(RLIMIT_DATA, limits::decoderMemoryBytes);
 #endif
     try {
-        decode(unpackRequest(input));
+        const DecodeRequest request = unpackRequest(input);
+        std::filesystem::create_directory(request.scratch);
+        if (request.source.front().format == TraceFormat::Archive)
+            unpack(request);
+        else
+            decode(request);
     } catch (const std::system_error& error) {
         exitWithFailure(error);
     } catch (const std::exception& error) {

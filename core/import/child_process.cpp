@@ -193,6 +193,10 @@ void sendToParent(const Message& message) {
         _exit(EXIT_FAILURE);
 }
 
+void holdParentUntilExit() {
+    fcntl(pipeToParent, F_SETFD, 0);
+}
+
 void exitWithFailure(std::string_view sentence) {
     sendToParent({MessageKind::Failure, 0, sentence});
     _exit(EXIT_FAILURE);

@@ -50,6 +50,8 @@ private:
 /// Makes this process die with its parent, and returns its input.
 std::string connectToParent();
 void sendToParent(const Message& message);
+/// For a child that is about to run another program: the parent goes on waiting until that has ended.
+void holdParentUntilExit();
 /// Ends the import because of the machine, as when the disk is full.
 [[noreturn]] void exitWithFailure(std::string_view sentence);
 [[noreturn]] void exitWithFailure(const std::system_error& error);

@@ -1,17 +1,15 @@
 #include "core/base/errors.hpp"
-#include "core/base/installation.hpp"
-#include "core/import/child_process.hpp"
+#include "core/import/decoder_process.hpp"
 #include "core/import/files.hpp"
-#include "core/import/limits.hpp"
-#include "core/import/scratch_space.hpp"
 
+#include <absl/strings/str_replace.h>
 #include <fmt/format.h>
-#include <sys/eventfd.h>
 
 #include <algorithm>
 #include <cmath>
 #include <cstring>
 #include <list>
+#include <set>
 
 namespace weft {
 
@@ -34,17 +32,20 @@ struct Job {
 class RunningJob {
 public:
     RunningJob(const Job& job, const fs::path& scratch)
-        : task_(*job.task), process_(helperProgram("weft-decoder"), packRequest({task_.source, scratch, job.workers}),
-                                     3 * limits::silence(job.bytes)) {}
+        : task_(*job.task), process_(startDecoder({task_.source, scratch, job.workers}, job.bytes)) {
+        for (const TraceLocation& location : task_.source)
+            if (location.archive)
+                archives_.insert(location.archive.get());
+    }
 
-    ChildProcess& process() { return process_; }
+    ChildProcess& process() { return *process_; }
 
     /// Returns whether the trace is complete.
     bool deliver(const std::stop_token& stop) {
         while (!stop.stop_requested() && !complete_) {
-            if (const std::optional<Message> message = process_.receive())
+            if (const std::optional<Message> message = process_->receive())
                 handle(*message);
-            else if (process_.ended())
+            else if (process_->ended())
                 finish();
             else
                 break;
@@ -56,13 +57,10 @@ private:
     void handle(const Message& message) {
         ImportSink& sink = *task_.sink;
         switch (message.kind) {
-        case MessageKind::Description:
-            described_ = true;
-            sink.describe(unpackDescription(message.body));
-            break;
+        case MessageKind::Description: describe(unpackDescription(message.body)); break;
         case MessageKind::Block: sink.addBlock(message.stream, unpackBlock(message.body)); break;
         case MessageKind::StreamEnd: sink.endStream(message.stream); break;
-        case MessageKind::Problem: sink.addProblem(std::string(message.body)); break;
+        case MessageKind::Problem: sink.addProblem(withUsersPaths(std::string(message.body))); break;
         case MessageKind::Progress: {
             double share = 0;
             std::memcpy(&share, message.body.data(), sizeof share);
@@ -75,19 +73,38 @@ private:
         }
     }
 
+    /// People know a file of an archive by its place in the archive.
+    std::string withUsersPaths(std::string text) const {
+        for (const UnpackedArchive* archive : archives_)
+            absl::StrReplaceAll({{archive->contents().native(), archive->file.native()}}, &text);
+        return text;
+    }
+
+    void describe(TraceDescription description) {
+        described_ = true;
+        description.path = withUsersPaths(description.path);
+        for (StreamDescription& stream : description.streams)
+            stream.path = withUsersPaths(stream.path);
+        task_.sink->describe(std::move(description));
+        for (const UnpackedArchive* archive : archives_)
+            if (!archive->problem.empty())
+                task_.sink->addProblem(archive->problem);
+    }
+
     void finish() {
-        const std::string path = task_.source.front().path;
-        const std::string sentence = fmt::format("{} cannot be read: its decoder {}.", path, process_.failure());
+        const std::string path = withUsersPaths(task_.source.front().path);
+        const std::string sentence = fmt::format("{} cannot be read: its decoder {}.", path, process_->failure());
         // Once it has described the trace it only watches its workers, so the trace is not what ended it.
         if (described_)
             throw OpenError(sentence);
-        task_.sink->describe({.path = path});
+        describe({.path = path});
         task_.sink->addProblem(sentence);
         complete_ = true;
     }
 
     const ImportTask& task_;
-    ChildProcess process_;
+    std::unique_ptr<ChildProcess> process_;
+    std::set<const UnpackedArchive*> archives_;
     bool described_ = false;
     bool complete_ = false;
 };
@@ -118,8 +135,7 @@ void decodeTraces(std::span<const ImportTask> tasks, unsigned decoders, const st
         return;
     decoders = std::max(decoders, 1U);
     const ScratchSpace scratch(cacheFolder);
-    const FileDescriptor stopped(eventfd(0, EFD_CLOEXEC));
-    const std::stop_callback wake(stop, [&] { eventfd_write(stopped.get(), 1); });
+    const StopSignal stopped(stop);
 
     const std::vector<Job> jobs = planJobs(tasks, decoders);
     std::size_t next = 0;
@@ -133,7 +149,7 @@ void decodeTraces(std::span<const ImportTask> tasks, unsigned decoders, const st
         std::vector<ChildProcess*> processes;
         for (RunningJob& job : running)
             processes.push_back(&job.process());
-        ChildProcess::await(processes, stopped.get());
+        ChildProcess::await(processes, stopped.descriptor());
         running.remove_if([&](RunningJob& job) { return job.deliver(stop); });
     }
 }

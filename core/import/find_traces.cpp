@@ -2,10 +2,13 @@
 #include "core/import/ctf_files.hpp"
 #include "core/import/files.hpp"
 #include "core/import/import.hpp"
+#include "core/import/ltt_files.hpp"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <set>
 
@@ -16,6 +19,7 @@ namespace fs = std::filesystem;
 namespace {
 
 constexpr std::size_t headBytes = 4096;
+constexpr std::size_t signatureBytes = 512;
 
 struct Listing {
     std::vector<fs::path> files;
@@ -39,12 +43,38 @@ Listing list(const fs::path& folder) {
     return listing;
 }
 
-/// Streams without their metadata count too, so that the user hears what is missing.
-std::optional<TraceLocation> traceInFolder(const fs::path& folder, const std::vector<fs::path>& files) {
-    const auto isStream = [](const fs::path& file) { return startsLikeCtfStream(readHead(file, 4)); };
-    if (startsLikeCtfMetadata(readHead(folder / ctfMetadataName, headBytes)) || std::ranges::any_of(files, isStream))
+bool startsLikeArchive(std::string_view head) {
+    constexpr std::size_t tarMagicOffset = 257;
+    // gzip, xz, Zstandard, bzip2, LZ4, zip and 7-Zip.
+    constexpr std::array magics{"\x1f\x8b\x08",     "\xfd\x37zXZ", "\x28\xb5\x2f\xfd", "BZh",
+                                "\x04\x22\x4d\x18", "PK\x03\x04",  "7z\xbc\xaf"};
+    return std::ranges::any_of(magics, [head](const char* magic) { return head.starts_with(magic); }) ||
+           head.substr(std::min(head.size(), tarMagicOffset)).starts_with("ustar");
+}
+
+/// For what is one file.
+std::optional<TraceFormat> formatOfFile(std::string_view head) {
+    if (head.starts_with("\x17\x08\x44tracing"))
+        return TraceFormat::Ftrace;
+    if (head.starts_with("PERFILE2") || head.starts_with("2ELIFREP"))
+        return TraceFormat::Perf;
+    return startsLikeArchive(head) ? std::optional(TraceFormat::Archive) : std::nullopt;
+}
+
+/// Looks at first bytes only. Streams without their metadata count too, so that the user hears what is missing.
+std::optional<TraceLocation> traceInFolder(const fs::path& folder, std::vector<fs::path> files) {
+    const auto anyFile = [&](auto test) {
+        return std::ranges::any_of(
+            files, [&](const fs::path& file) { return test(readHead(file, signatureBytes)) && !fs::is_symlink(file); });
+    };
+    if (startsLikeCtfMetadata(readHead(folder / ctfMetadataName, headBytes)) || anyFile(startsLikeCtfStream))
         return TraceLocation{TraceFormat::Ctf, folder, files};
-    return std::nullopt;
+
+    const bool isEarliestLtt = sizeOf(folder / lttControlFolder / "facilities_0") > 0;
+    if (!isEarliestLtt && !anyFile([](std::string_view head) { return hasLttMagicAt(head, lttMagicOffset); }))
+        return std::nullopt;
+    std::ranges::copy(list(folder / lttControlFolder).files, std::back_inserter(files));
+    return TraceLocation{TraceFormat::Ltt, folder, files};
 }
 
 bool contains(const fs::path& outer, const fs::path& inner) {
@@ -61,8 +91,19 @@ public:
         const bool isFolder = !error && fs::is_directory(path, error);
         if (isFolder)
             error = descend(path);
+        else if (!error && access(path.c_str(), R_OK) != 0)
+            error.assign(errno, std::generic_category());
+        else if (!error)
+            addIfTrace(path);
         if (error)
             throw OpenError(fmt::format("{} cannot be read: {}.", given.native(), error.message()));
+
+        // An archive beside traces is mostly a copy of them, and a folder of many archives may hold anything.
+        if (found_.empty() && archives_.size() == 1)
+            return std::move(archives_);
+        if (found_.empty() && !archives_.empty())
+            throw OpenError(fmt::format("{} holds no trace but {} archives; open the one that you mean.",
+                                        given.native(), archives_.size()));
 
         // A file's own folder may be where its link lies, or where the link leads.
         if (found_.empty() && !isFolder)
@@ -79,8 +120,13 @@ private:
         if (!visited_.insert(folder).second)
             return {};
         const Listing listing = list(folder);
-        if (std::optional<TraceLocation> trace = traceInFolder(folder, listing.files))
+        if (std::optional<TraceLocation> trace = traceInFolder(folder, listing.files)) {
             found_.push_back(std::move(*trace));
+            if (found_.back().format == TraceFormat::Ltt)
+                return {};
+        }
+        for (const fs::path& file : listing.files)
+            addIfTrace(file);
         for (const fs::path& entry : listing.folders) {
             std::error_code error;
             const fs::path inner = fs::canonical(entry, error);
@@ -89,6 +135,11 @@ private:
                 descend(inner);
         }
         return listing.error;
+    }
+
+    void addIfTrace(const fs::path& file) {
+        if (const std::optional<TraceFormat> format = formatOfFile(readHead(file, signatureBytes)))
+            (format == TraceFormat::Archive ? archives_ : found_).push_back({*format, file, {file}});
     }
 
     void lookAround(fs::path folder) {
@@ -100,6 +151,7 @@ private:
 
     std::set<fs::path> visited_;
     std::vector<TraceLocation> found_;
+    std::vector<TraceLocation> archives_;
 };
 
 } // namespace

@@ -1,16 +1,31 @@
 #pragma once
 
+#include "core/import/scratch_space.hpp"
 #include "core/store/block_format.hpp"
 
 #include <filesystem>
+#include <memory>
 #include <span>
 #include <stop_token>
 
-// From the paths that a user gave to blocks of events. All three steps throw OpenError if nothing can be read.
+// From the paths that a user gave to blocks of events. The steps throw OpenError if nothing can be read.
 
 namespace weft {
 
-enum class TraceFormat : std::uint8_t { Ctf };
+enum class TraceFormat : std::uint8_t { Ctf, Ftrace, Perf, Ltt, Archive };
+
+/// Its files are there for as long as this object is.
+struct UnpackedArchive {
+    UnpackedArchive(std::filesystem::path archive, const std::filesystem::path& cacheFolder)
+        : file(std::move(archive)), scratch(cacheFolder) {}
+
+    std::filesystem::path contents() const { return scratch.path() / "contents"; }
+
+    std::filesystem::path file;
+    ScratchSpace scratch;
+    /// A sentence, if only a part could be unpacked.
+    std::string problem;
+};
 
 /// A folder or file that holds a trace, or one chunk of a trace.
 struct TraceLocation {
@@ -18,6 +33,8 @@ struct TraceLocation {
     std::filesystem::path path;
     /// Every file that its events depend on. While none of them changes, its index is valid.
     std::vector<std::filesystem::path> files;
+    /// If set, the paths lie in its contents, and it is the archive's file that the events depend on.
+    std::shared_ptr<const UnpackedArchive> archive;
 };
 
 /// The locations that make up one trace.
@@ -47,6 +64,10 @@ struct ImportTask {
 /// Lists what lies at or under `paths`, each location once and in a fixed order. It runs on every open, so it only
 /// looks at names and first bytes.
 std::vector<TraceLocation> findTraces(std::span<const std::filesystem::path> paths);
+
+/// Replaces each archive by the traces in it.
+std::vector<TraceLocation> unpackArchives(std::span<const TraceLocation> locations,
+                                          const std::filesystem::path& cacheFolder, const std::stop_token& stop);
 
 /// Joins the chunks and copies of each trace, in a fixed order.
 std::vector<TraceSource> groupTraces(std::span<const TraceLocation> locations, const std::stop_token& stop);

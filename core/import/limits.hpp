@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
@@ -16,6 +17,13 @@ constexpr std::uint64_t metadataBytes = 256'000'000;
 constexpr unsigned damagedPacketsPerStream = 100;
 /// One wrong length can make a library allocate without end.
 constexpr std::uint64_t decoderMemoryBytes = 4'000'000'000;
+
+constexpr std::size_t archiveEntries = 1'000'000;
+
+/// Traces pack to a tenth or a twentieth, and small ones that are mostly padding to far less.
+constexpr std::uint64_t unpackedBytes(std::uint64_t archiveBytes) {
+    return std::clamp<std::uint64_t>(archiveBytes * 1000, 2'000'000'000, 200'000'000'000);
+}
 
 /// How long a decoder may go without a sign of life, not counting waits for the disk. Libraries look at every packet
 /// before they return from opening a trace, so this grows with its size.

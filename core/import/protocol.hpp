@@ -8,7 +8,7 @@ namespace weft {
 
 struct DecodeRequest {
     TraceSource source;
-    /// An empty folder for the decoder's own use.
+    /// A new folder for the decoder's own use. If the source is an archive, it only unpacks it there.
     std::filesystem::path scratch;
     /// Among how many processes it should share the streams.
     unsigned workers = 1;
@@ -28,7 +28,7 @@ enum class MessageKind : std::uint32_t {
     Progress,
     /// A sentence. The machine is at fault, not the trace, so a later attempt may succeed.
     Failure,
-    /// What a trial returned.
+    /// What a trial returned, or unpackArchive().
     Result,
 };
 

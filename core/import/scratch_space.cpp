@@ -28,11 +28,11 @@ ScratchSpace::ScratchSpace(const fs::path& cacheFolder) {
     if (!cacheFolder.empty()) {
         fs::create_directories(cacheFolder.parent_path(), ignored);
         mkdir(cacheFolder.c_str(), 0700);
-        if (createIn(fs::absolute(cacheFolder)))
+        if (createIn(fs::weakly_canonical(cacheFolder, ignored)))
             return;
     }
     const fs::path temporary = fs::temp_directory_path(ignored);
-    if (temporary.empty() || !createIn(fs::absolute(temporary)))
+    if (!createIn(fs::weakly_canonical(temporary, ignored)))
         throw OpenError(fmt::format("Nothing can be written to the cache {} or to the folder for temporary files: {}.",
                                     cacheFolder.native(), std::strerror(errno)));
 }
@@ -43,6 +43,8 @@ ScratchSpace::~ScratchSpace() {
 }
 
 bool ScratchSpace::createIn(const fs::path& folder) {
+    if (folder.empty())
+        return false;
     removeAbandoned(folder);
     // Until it is locked, another program may take the new folder for an abandoned one.
     do {

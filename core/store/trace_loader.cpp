@@ -6,9 +6,16 @@ namespace weft {
 
 std::string cacheKeyFor(std::span<const TraceLocation> locations, std::string_view variant) {
     std::vector<std::filesystem::path> files;
-    for (const TraceLocation& location : locations)
-        files.insert(files.end(), location.files.begin(), location.files.end());
-    return Cache::keyFor(files, variant);
+    std::string members;
+    for (const TraceLocation& location : locations) {
+        if (location.archive) {
+            files.push_back(location.archive->file);
+            members += '\n' + location.path.lexically_relative(location.archive->contents()).native();
+        } else {
+            files.insert(files.end(), location.files.begin(), location.files.end());
+        }
+    }
+    return Cache::keyFor(files, std::string(variant) + members);
 }
 
 std::shared_ptr<StoredTrace> openStoredTrace(const Cache& cache, const std::string& key) {
@@ -36,7 +43,7 @@ TraceLoader::TraceLoader(std::vector<TraceLocation> locations, Cache cache, unsi
 
 void TraceLoader::run(const std::vector<TraceLocation>& locations, unsigned decoders, const std::stop_token& stop) {
     std::vector<ImportTask> tasks;
-    for (TraceSource& source : groupTraces(locations, stop)) {
+    for (TraceSource& source : groupTraces(unpackArchives(locations, cache_.folder(), stop), stop)) {
         Load load{.key = cacheKeyFor(source, "events")};
         try {
             load.trace = openStoredTrace(cache_, load.key);
@@ -54,7 +61,7 @@ void TraceLoader::run(const std::vector<TraceLocation>& locations, unsigned deco
     }
     planned_ = true;
     if (!tasks.empty())
-        decodeTraces(tasks, decoders, stop);
+        decodeTraces(tasks, decoders, stop, cache_.folder());
 }
 
 bool TraceLoader::collect() {

@@ -1,7 +1,6 @@
 #include "core/import/ctf/event_layout.hpp"
 
 #include "core/base/errors.hpp"
-#include "core/import/ctf/field_json.hpp"
 #include "core/import/limits.hpp"
 
 #include <fmt/format.h>
@@ -202,7 +201,7 @@ bool EventLayouts::write(const bt_event* event, Timestamp time, StreamWriter& wr
             switch (member.access) {
             case Access::Unsigned: *slot = bt_field_integer_unsigned_get_value(field); break;
             case Access::Signed: *slot = static_cast<std::uint64_t>(bt_field_integer_signed_get_value(field)); break;
-            case Access::Text: *slot = store(bt_field_string_get_value(field)); break;
+            case Access::Text: *slot = store(stringOf(field)); break;
             case Access::Boolean: *slot = bt_field_bool_get_value(field) != BT_FALSE ? 1 : 0; break;
             case Access::Bits: *slot = bt_field_bit_array_get_value_as_integer(field); break;
             case Access::Single:
@@ -211,11 +210,7 @@ bool EventLayouts::write(const bt_event* event, Timestamp time, StreamWriter& wr
             case Access::Double:
                 *slot = std::bit_cast<std::uint64_t>(bt_field_real_double_precision_get_value(field));
                 break;
-            case Access::Json:
-                json_.clear();
-                appendJson(json_, field);
-                *slot = store(json_);
-                break;
+            case Access::Json: *slot = store(json_.textOf(field)); break;
             }
             ++slot;
         }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/import/ctf/field_json.hpp"
 #include "core/import/decoder/stream_writer.hpp"
 
 #include <babeltrace2/babeltrace.h>
@@ -40,7 +41,7 @@ private:
     };
 
     absl::flat_hash_map<const bt_event_class*, Layout> layouts_;
-    std::string json_;
+    FieldJson json_;
 };
 
 /// Nothing if the packet names no CPU, or one beyond the limit.

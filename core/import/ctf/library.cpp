@@ -155,12 +155,4 @@ void loadPlugin() {
     sourceClass();
 }
 
-std::optional<Timestamp> timeOf(const bt_clock_snapshot* snapshot) {
-    std::int64_t ns = 0;
-    if (bt_clock_snapshot_get_ns_from_origin(snapshot, &ns) == BT_CLOCK_SNAPSHOT_GET_NS_FROM_ORIGIN_STATUS_OK)
-        return timestampFromNs(ns);
-    bt_current_thread_clear_error();
-    return std::nullopt;
-}
-
 } // namespace weft::ctf

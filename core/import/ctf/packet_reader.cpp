@@ -80,8 +80,8 @@ void PacketReader::markBeginning(StreamWriter& writer) {
         return;
     if (!begun_ && packet_.begin) {
         writer.addMarker(*packet_.begin, Marker::StreamBegins);
-    } else if (break_ && break_->from) {
-        writer.addMarker(packet_.begin.value_or(packet_.lastEvent), Marker::LossEnds);
+    } else if (gaps_.isOpen()) {
+        gaps_.markResumption(packet_.begin.value_or(packet_.lastEvent), writer);
     } else if (begun_ && packet_.missingPackets) {
         writer.addMarker(packet_.missingPackets->begin, Marker::LossBegins);
         writer.addMarker(packet_.missingPackets->end, Marker::LossEnds);
@@ -145,9 +145,7 @@ void PacketReader::accept(StreamWriter& writer) {
         return;
     if (packet_.events == 0)
         markBeginning(writer);
-    if (break_)
-        writer.addProblem(describeGap(break_->file, break_->trouble, break_->from, packet_.begin));
-    break_.reset();
+    gaps_.close(packet_.begin, writer);
     begun_ = true;
     endIsKnown_ = packet_.end.has_value();
     eventsCommitted_ = 0;
@@ -173,21 +171,15 @@ void PacketReader::keep(StreamWriter& writer) {
         accept(writer);
 }
 
-void PacketReader::breakOff(const std::filesystem::path& file, std::string trouble, StreamWriter& writer) {
+void PacketReader::breakOff(const std::filesystem::path& file, std::string_view trouble, StreamWriter& writer) {
     eventsCommitted_ = 0;
-    if (break_)
-        return;
-    break_ = {file, std::move(trouble), reached_};
-    if (reached_)
-        writer.addMarker(*reached_, Marker::LossBegins);
-    writer.commit();
+    gaps_.breakOff(file, trouble, reached_, writer);
 }
 
 void PacketReader::endStream(StreamWriter& writer) {
-    if (break_)
-        writer.addProblem(describeGap(break_->file, break_->trouble, break_->from));
-    else if (reached_ && endIsKnown_)
+    if (!gaps_.isOpen() && reached_ && endIsKnown_)
         writer.addMarker(*reached_, Marker::StreamEnds);
+    gaps_.close({}, writer);
 }
 
 } // namespace weft::ctf

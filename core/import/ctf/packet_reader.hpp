@@ -2,6 +2,7 @@
 
 #include "core/import/ctf/event_layout.hpp"
 #include "core/import/ctf/library.hpp"
+#include "core/import/decoder/gaps.hpp"
 
 namespace weft::ctf {
 
@@ -39,7 +40,7 @@ public:
     /// From here on, packets that were read before are passed over.
     void expectRepeats() { skipsRepeats_ = true; }
     /// Events are missing from here to the next packet that is read.
-    void breakOff(const std::filesystem::path& file, std::string trouble, StreamWriter& writer);
+    void breakOff(const std::filesystem::path& file, std::string_view trouble, StreamWriter& writer);
     /// The packets that the numbers show to be missing before the one that was last read.
     std::optional<TimeRange> missingPackets() const { return packet_.missingPackets; }
     void endStream(StreamWriter& writer);
@@ -56,12 +57,6 @@ private:
         std::uint64_t events = 0;
         Timestamp lastEvent = Timestamp::min();
         bool isRepeat = false;
-    };
-
-    struct Break {
-        std::filesystem::path file;
-        std::string trouble;
-        std::optional<Timestamp> from;
     };
 
     void noteDiscarded(const bt_message* message, const PacketSource& source);
@@ -85,7 +80,7 @@ private:
     bool skipsRepeats_ = false;
     /// Of a packet that was too large to hold back as a whole.
     std::uint64_t eventsCommitted_ = 0;
-    std::optional<Break> break_;
+    Gaps gaps_;
 };
 
 } // namespace weft::ctf

@@ -7,15 +7,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 namespace weft::ctf {
 
 namespace fs = std::filesystem;
 
 namespace {
-
-constexpr const char* damaged = "is damaged";
-constexpr const char* cutShort = "is cut short";
 
 /// Zeros at the end of a file are space that was never written, unless they are few enough to be an event's own.
 std::string_view withoutZeroTail(std::string_view bytes) {
@@ -44,7 +42,7 @@ public:
     /// `allowance` is how many more bad packets are worth a new start.
     void readFrom(std::size_t packet, unsigned& allowance) {
         if (packet == 0 && starts_.front() > 0)
-            breakOff(damaged);
+            breakOff(Gaps::damaged);
         for (; packet < starts_.size() && allowance > 0; ++packet, --allowance) {
             const PacketResult result = readUntilTrouble(packet);
             if (result == PacketResult::End)
@@ -53,17 +51,17 @@ public:
             if (result == PacketResult::FieldTooLarge)
                 breakOff("has a field that is larger than the limit of " + formatBytes(limits::fieldBytes));
             else
-                breakOff(packet + 1 == starts_.size() && readCutPacket(result) ? cutShort : damaged);
+                breakOff(packet + 1 == starts_.size() && readCutPacket(result) ? Gaps::cutShort : Gaps::damaged);
         }
         // All that looked like packets was sound, so the library's objection was to what follows them.
         if (file_.refused && !troubleFound_)
-            breakOff(damaged);
+            breakOff(Gaps::damaged);
     }
 
 private:
-    void breakOff(std::string trouble) {
+    void breakOff(std::string_view trouble) {
         troubleFound_ = true;
-        reader_.breakOff(file_.path, std::move(trouble), writer_);
+        reader_.breakOff(file_.path, trouble, writer_);
     }
 
     PacketResult readUntilTrouble(std::size_t& packet) {
@@ -79,22 +77,40 @@ private:
             // A packet whose first bytes are damaged is not found at all.
             if (const std::optional<TimeRange> gap = reader_.missingPackets(); gap && file_.refused) {
                 troubleFound_ = true;
-                writer_.addProblem(describeGap(file_.path, damaged, gap->begin, gap->end));
+                writer_.addProblem(describeGap(file_.path, Gaps::damaged, gap->begin, gap->end));
             }
         }
+    }
+
+    std::optional<Pass> stageAlone(std::string_view packet) const {
+        return salvager_.stage({}, packet, std::array<std::uint64_t, 1>{0});
+    }
+
+    std::uint64_t countEvents(std::string_view packet) const {
+        const std::optional<Pass> pass = stageAlone(packet);
+        if (!pass)
+            return 0;
+        const OpenPass open(*pass->folder);
+        std::uint64_t events = 0;
+        for (const bt_message* message = nullptr; (message = open.source.cursor->next()) != nullptr; keepAlive())
+            events += bt_message_get_type(message) == BT_MESSAGE_TYPE_EVENT ? 1 : 0;
+        return events;
+    }
+
+    bool lacksItsEnd(std::string_view packet) const {
+        StagedFolder alone(salvager_.scratch_, salvager_.metadata_);
+        alone.addCopy(packet);
+        // Where packets do not state their size, it shows by more bytes making more events.
+        return !trySurvey(alone, packet.size()) ||
+               countEvents(std::string(packet).append(4096, '\0')) > countEvents(packet);
     }
 
     /// Returns whether the last packet merely lacks its end, in which case its events have been kept.
     bool readCutPacket(PacketResult firstResult) {
         const std::string_view packet = mapped_.bytes().substr(starts_.back());
-        if (firstResult != PacketResult::Zeros) {
-            StagedFolder alone(salvager_.scratch_, salvager_.metadata_);
-            alone.addCopy(packet);
-            if (trySurvey(alone, packet.size()))
-                return false;
-        }
-        constexpr std::array<std::uint64_t, 1> atStart{0};
-        const std::optional<Pass> pass = salvager_.stage({}, withoutZeroTail(packet), atStart);
+        if (firstResult != PacketResult::Zeros && !lacksItsEnd(packet))
+            return false;
+        const std::optional<Pass> pass = stageAlone(withoutZeroTail(packet));
         if (!pass)
             return true;
         OpenPass open(*pass->folder);

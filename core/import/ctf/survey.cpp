@@ -35,11 +35,12 @@ TraceDescription describe(const bt_trace* trace) {
                                            ? bt_value_string_get(value)
                                            : std::to_string(bt_value_integer_signed_get(value));
     }
+    // perf's converter declares a counter of lost events, and never counts.
+    const auto tracer = description.environment.find("tracer_name");
+    description.reportsLosses = tracer == description.environment.end() || tracer->second != "perf";
     for (std::uint64_t index = 0; index < bt_trace_class_get_stream_class_count(traceClass); ++index) {
         const bt_stream_class* channel = bt_trace_class_borrow_stream_class_by_index_const(traceClass, index);
         description.channels.push_back(std::to_string(bt_stream_class_get_id(channel)));
-        description.reportsLosses |= bt_stream_class_supports_discarded_events(channel) != BT_FALSE ||
-                                     bt_stream_class_supports_discarded_packets(channel) != BT_FALSE;
         if (const bt_clock_class* clock = bt_stream_class_borrow_default_clock_class_const(channel)) {
             description.clockIdentity = identityOf(clock);
             description.clockIsWallTime = bt_clock_class_origin_is_unix_epoch(clock) != BT_FALSE;

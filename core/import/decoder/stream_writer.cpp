@@ -1,7 +1,5 @@
 #include "core/import/decoder/stream_writer.hpp"
 
-#include <fmt/format.h>
-
 #include <utility>
 
 namespace weft {
@@ -71,19 +69,6 @@ void StreamWriter::deliverAll() {
     held_.clear();
     committed_ = {};
     committedPart_.reset();
-}
-
-std::string describeGap(const std::filesystem::path& file, std::string_view trouble, std::optional<Timestamp> from,
-                        std::optional<Timestamp> to) {
-    const auto formatSeconds = [](Timestamp time) {
-        return fmt::format("{}.{:09}", toNs(time) / 1'000'000'000, std::abs(toNs(time) % 1'000'000'000));
-    };
-    std::string when;
-    if (from && to)
-        when = fmt::format(" between {} and {}", formatSeconds(*from), formatSeconds(*to));
-    else if (from || to)
-        when = from ? " after " + formatSeconds(*from) : " before " + formatSeconds(*to);
-    return fmt::format("{} {}: its events{} are missing.", file.native(), trouble, when);
 }
 
 } // namespace weft

@@ -2,8 +2,6 @@
 
 #include "core/store/block_builder.hpp"
 
-#include <filesystem>
-
 namespace weft {
 
 class StreamOutput {
@@ -74,9 +72,5 @@ private:
     /// The committed beginning of the first held block.
     std::optional<EncodedBlock> committedPart_;
 };
-
-/// "FILE is cut short: its events after 12.5 are missing." Either time is left out where there is none.
-std::string describeGap(const std::filesystem::path& file, std::string_view trouble, std::optional<Timestamp> from,
-                        std::optional<Timestamp> to = {});
 
 } // namespace weft

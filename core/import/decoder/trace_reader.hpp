@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/import/decoder/stream_writer.hpp"
+#include "core/import/decoder/gaps.hpp"
 
 #include <memory>
 

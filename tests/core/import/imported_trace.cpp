@@ -136,7 +136,7 @@ std::string ImportedTrace::allBytes() const {
 }
 
 std::vector<ImportedTrace> importAll(const std::vector<fs::path>& paths, unsigned decoders) {
-    const std::vector<TraceSource> sources = groupTraces(findTraces(paths), {});
+    const std::vector<TraceSource> sources = groupTraces(unpackArchives(findTraces(paths), {}, {}), {});
     std::vector<ImportedTrace> traces(sources.size());
     std::vector<ImportTask> tasks(sources.size());
     for (std::size_t index = 0; index < sources.size(); ++index)
@@ -151,6 +151,19 @@ ImportedTrace importTrace(const fs::path& path, unsigned decoders) {
     std::vector<ImportedTrace> traces = importAll({path}, decoders);
     require(traces.size() == 1, "not exactly one trace");
     return std::move(traces.front());
+}
+
+bool reports(const ImportedTrace& trace, std::string_view words) {
+    return std::ranges::any_of(
+        trace.problems, [words](const std::string& problem) { return problem.find(words) != std::string::npos; });
+}
+
+bool isSubsequence(const ImportedItems& part, const ImportedItems& whole) {
+    auto next = part.begin();
+    for (const ImportedItem& item : whole)
+        if (next != part.end() && *next == item)
+            ++next;
+    return next == part.end();
 }
 
 std::string readBytes(const fs::path& file) {

@@ -51,6 +51,11 @@ std::vector<ImportedTrace> importAll(const std::vector<std::filesystem::path>& p
 /// The only one.
 ImportedTrace importTrace(const std::filesystem::path& path, unsigned decoders = 2);
 
+/// Whether one of its problems has these words.
+bool reports(const ImportedTrace& trace, std::string_view words);
+/// Whether nothing but leaving out makes `part` of `whole`.
+bool isSubsequence(const ImportedItems& part, const ImportedItems& whole);
+
 std::string readBytes(const std::filesystem::path& file);
 void rewrite(const std::filesystem::path& file, const std::function<void(std::string&)>& change);
 

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "core/import/decoder/stream_writer.hpp"
+#include "core/import/ftrace/library.hpp"
+
+namespace weft::ftrace {
+
+/// The event formats of a file, and for each the way from a record's bytes to a block's fields.
+class RecordLayouts {
+public:
+    explicit RecordLayouts(tep_handle* formats);
+
+    /// Those of one channel, named `system:event`.
+    const std::vector<EventType>& types() const { return types_; }
+
+    /// Returns false, and may have written a part, if the record fits no format. `formats` is any handle on the file.
+    bool write(tep_handle* formats, tep_record& record, std::uint32_t firstType, StreamWriter& writer);
+
+private:
+    enum class Shape : std::uint8_t { Integer, Text, Array, Symbol, Message };
+    enum class Place : std::uint8_t { Fixed, Rest, Pointed, PointedRelative };
+
+    struct Field {
+        Shape shape = Shape::Integer;
+        Place place = Place::Fixed;
+        bool isSigned = false;
+        std::uint32_t offset = 0;
+        std::uint32_t bytes = 0;
+        std::uint32_t elementBytes = 1;
+    };
+
+    struct Layout {
+        std::uint32_t typeIndex = 0;
+        std::vector<Field> fields;
+    };
+
+    static Field planField(const tep_format_field& field);
+    void addFormat(const tep_event& event);
+    std::optional<std::string_view> locate(const Field& field, std::string_view record) const;
+    std::string_view arrayText(const Field& field, std::string_view bytes);
+    std::string_view messageText(tep_handle* formats, tep_record& record);
+
+    bool bigEndian_;
+    std::vector<EventType> types_;
+    absl::flat_hash_map<std::uint64_t, Layout> layouts_;
+    std::string text_;
+};
+
+} // namespace weft::ftrace
