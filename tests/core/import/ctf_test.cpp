@@ -121,6 +121,15 @@ TEST_CASE("nested fields become JSON, and a stream needs no clock") {
     CHECK(trace.description.types[0].fields[0].labels.at(1).name == "word");
 }
 
+TEST_CASE("an empty string does not repeat an earlier event's text") {
+    std::string stream;
+    for (int count = 0; count < 100; ++count)
+        stream += "word\0"s;
+    const ImportedItems events = importHandmade("string text;", stream + std::string(100, '\0')).events(0);
+    REQUIRE(events.size() == 200);
+    CHECK(std::ranges::count(events, events[0]) == 100);
+}
+
 TEST_CASE("a packet too large to hold back keeps each event once when it is cut") {
     constexpr std::size_t events = 1'100'000;
     const ImportedTrace trace = importHandmade("u8 a; u8 b;", std::string(2 * events + 1, 'x'));
