@@ -68,15 +68,20 @@ RowSummary writeLeaf(RecordFile& file, std::span<const Interval> intervals, Time
     const auto lengthOf = [&](std::size_t index) {
         return (index + 1 < intervals.size() ? intervals[index + 1].begin : end) - intervals[index].begin;
     };
+    // An open hash table of the values' numbers, plus one. A search through `values` would be mispredicted.
+    std::array<std::uint8_t, 256> numberByHash{};
     for (std::size_t index = 0; index < intervals.size(); ++index) {
-        const std::uint64_t value = values[valueCount] = pack(intervals[index].value);
-        std::size_t number = 0;
-        while (values[number] != value)
-            ++number;
-        if (number == valueCount)
-            valueTimes[valueCount++] = {};
-        valueTimes[number] += lengthOf(index);
-        numbers[index] = static_cast<std::uint8_t>(number);
+        const std::uint64_t value = pack(intervals[index].value);
+        auto hash = static_cast<std::uint8_t>(value * 0x9E3779B97F4A7C15 >> 56);
+        while (numberByHash[hash] != 0 && values[numberByHash[hash] - 1] != value)
+            ++hash;
+        if (numberByHash[hash] == 0) {
+            values[valueCount] = value;
+            valueTimes[valueCount] = {};
+            numberByHash[hash] = static_cast<std::uint8_t>(++valueCount);
+        }
+        numbers[index] = numberByHash[hash] - 1;
+        valueTimes[numbers[index]] += lengthOf(index);
     }
 
     RowSummary summary;

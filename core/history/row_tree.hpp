@@ -113,7 +113,10 @@ struct RowTree {
         }
         if (tail.empty() ? nodes.empty() && value.state == RowState::Absent : tail.back().value == value)
             return;
-        tail.push_back({time, value});
+        Interval& opened = tail.emplace_back();
+        opened.begin = time;
+        opened.value.state = value.state;
+        opened.value.label = value.label;
         // One closed interval stays, so that the next change can still turn out to continue it.
         if (tail.size() == intervalsPerLeaf + 2)
             store(file, intervalsPerLeaf);

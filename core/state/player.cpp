@@ -52,7 +52,7 @@ bool Player::prepare(Timestamp until) {
             return false;
         cursor_.advance();
         markedAt_ = position_;
-        if (!cursor_.peek(event_))
+        if (!peek())
             return false;
     }
     if (event_.time > until)
@@ -92,6 +92,7 @@ bool Player::applyMarker(const StoredEvent& marker) {
 bool Player::startHost(const StoredEvent& first) {
     const HostId host = bindings_->of(first.stream).host;
     // Nothing may change until all answers are there, or the state would depend on the decoders' timing.
+    const std::vector<StreamPlace> start = places();
     std::map<CpuId, Mention> threads;
     std::vector<CpuId> bounded;
     for (std::size_t index = 0; index < store_->streams().size(); ++index) {
@@ -99,7 +100,7 @@ bool Player::startHost(const StoredEvent& first) {
         const Bindings::Stream& stream = bindings_->of(id);
         if (stream.host != host || stream.cpu == CpuId::None || !stream.topics.has(Topic::Switches))
             continue;
-        const auto thread = lookAheadForThread(*store_, *bindings_, *names_, places(), stream.cpu);
+        const auto thread = lookAheadForThread(*store_, *bindings_, *names_, start, stream.cpu);
         if (!thread)
             return false;
         threads[stream.cpu] = *thread;

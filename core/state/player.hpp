@@ -43,7 +43,7 @@ public:
     const Event* next(Timestamp until = Timestamp::max()) {
         if (pending_)
             return event_.time <= until ? &event_ : nullptr;
-        if (!cursor_.peek(event_) || ((event_.isMarker() || needsCare_) && !prepare(until)) || event_.time > until)
+        if (!peek() || ((event_.isMarker() || needsCare_) && !prepare(until)) || event_.time > until)
             return nullptr;
         const BoundEvent event = bound();
         event_.position = position_;
@@ -75,10 +75,17 @@ public:
     Timestamp reached() const { return std::max(time_, machine_.now()); }
     /// next() has changed the state since the last apply().
     bool isAhead() const { return pending_ || markedAt_ == position_; }
-    const std::vector<StreamPlace>& places() const { return cursor_.places(); }
+    std::vector<StreamPlace> places() const { return cursor_.places(); }
 
 private:
     BoundEvent bound() const { return {event_, bindings_->of(event_.type), bindings_->of(event_.stream)}; }
+
+    bool peek() {
+        const StoredEvent* item = cursor_.peek();
+        if (item)
+            static_cast<StoredEvent&>(event_) = *item;
+        return item != nullptr;
+    }
 
     /// The slow path from the item in `event_` to the next event: markers, and the first event of a host.
     bool prepare(Timestamp until);

@@ -2,6 +2,7 @@
 
 #include "core/base/errors.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cstdint>
 #include <cstring>
@@ -14,13 +15,22 @@ namespace weft {
 
 static_assert(std::endian::native == std::endian::little, "packed columns are read with little-endian loads");
 
-constexpr std::size_t maxVarintSize = 10;
+// A varint holds seven bits a byte. The zeros at the low end of its first byte count the bytes that follow, so that
+// neither writing nor reading it takes a branch per byte.
+
+/// Also the room that putVarint() needs for any value.
+constexpr std::size_t maxVarintSize = 9;
 
 inline char* putVarint(char* out, std::uint64_t value) {
-    for (; value >= 0x80; value >>= 7)
-        *out++ = static_cast<char>(value | 0x80);
-    *out++ = static_cast<char>(value);
-    return out;
+    if (value >> 56 != 0) {
+        *out = 0;
+        std::memcpy(out + 1, &value, sizeof value);
+        return out + maxVarintSize;
+    }
+    const auto following = static_cast<unsigned>(std::bit_width(value | 1) - 1) / 7;
+    const std::uint64_t word = (2 * value + 1) << following;
+    std::memcpy(out, &word, sizeof word);
+    return out + following + 1;
 }
 
 inline void appendVarint(std::string& out, std::uint64_t value) {
@@ -43,14 +53,22 @@ public:
     explicit ByteReader(std::string_view bytes) : next_(bytes.data()), end_(bytes.data() + bytes.size()) {}
 
     std::uint64_t varint() {
-        std::uint64_t value = 0;
-        for (int shift = 0; shift < 64 && next_ != end_; shift += 7) {
-            const auto byte = static_cast<std::uint8_t>(*next_++);
-            value |= static_cast<std::uint64_t>(byte & 0x7F) << shift;
-            if (byte < 0x80)
-                return value;
+        std::uint64_t word = 0;
+        if (remaining() >= sizeof word)
+            std::memcpy(&word, next_, sizeof word);
+        else
+            std::copy(next_, end_, reinterpret_cast<char*>(&word));
+        if (word & 1) {
+            ++next_;
+            return (word & 0xFF) >> 1;
         }
-        throw IndexDamaged();
+        if ((word & 0xFF) == 0) {
+            std::memcpy(&word, take(maxVarintSize).data() + 1, sizeof word);
+            return word;
+        }
+        const int size = std::countr_zero(word) + 1;
+        take(static_cast<std::size_t>(size));
+        return word << (64 - 8 * size) >> (64 - 7 * size);
     }
 
     /// A varint that counts or indexes something, and so cannot exceed `limit`.

@@ -11,10 +11,67 @@ void MergeCursor::moveTo(std::vector<StreamPlace> places) {
     if (places.size() != openBlocks_.size())
         throw IndexDamaged();
     places_ = std::move(places);
+    merged_ = taken_ = 0;
     for (std::uint32_t stream = 0; stream < places_.size(); ++stream) {
         openBlocks_[stream].number = noBlock;
-        replay(stream);
+        replay(stream, places_[stream].notBefore);
     }
+}
+
+std::vector<StreamPlace> MergeCursor::places() const {
+    std::vector<StreamPlace> places = places_;
+    for (std::size_t index = merged_; index-- > taken_;) {
+        const StoredEvent& unread = batch_[index];
+        StreamPlace& place = places[raw(unread.stream)];
+        if (place.item == 0)
+            place = {place.block - 1, unread.block->summary().items};
+        --place.item;
+        place.notBefore = unread.time;
+    }
+    return places;
+}
+
+/// Plays the stream's matches again, from its leaf up. The left side wins a tie, which puts streams in order.
+inline void MergeCursor::replay(std::uint32_t stream, Timestamp time) {
+    Contender* winners = winners_.data();
+    for (std::size_t node = winners_.size() / 2 + stream;; node /= 2) {
+        winners[node].time = time;
+        winners[node].stream = stream;
+        if (node == 1)
+            return;
+        const Contender& rival = winners[node ^ 1];
+        // Which stream is next is as good as random, so this must not become a branch.
+        const bool rivalWins = (rival.time < time) | ((rival.time == time) & (node % 2 == 1));
+        stream ^= (stream ^ rival.stream) & (0U - rivalWins);
+        time = std::min(time, rival.time);
+    }
+}
+
+bool MergeCursor::mergeBatch() {
+    merged_ = taken_ = 0;
+    if (!openNextBlock())
+        return false;
+    // It ends where another block would have to be opened, which would take the batch's own away.
+    std::size_t count = 0;
+    for (std::uint32_t stream = winners_[1].stream;
+         count < batch_.size() && openBlocks_[stream].number == places_[stream].block; stream = winners_[1].stream) {
+        StreamPlace& place = places_[stream];
+        const Block& block = openBlocks_[stream].block;
+        const Block::Item* item = &block.items()[place.item];
+        StoredEvent& next = batch_[count++];
+        next.time = item->time;
+        next.stream = StreamId{stream};
+        next.block = &block;
+        next.run = &block.runs()[item->run];
+        next.type = store_->stream(next.stream).typeOf(next.run->code);
+        next.row = item->row;
+        const bool isLast = ++place.item == block.items().size();
+        if (isLast)
+            place = {place.block + 1, 0};
+        replay(stream, place.notBefore = isLast ? item->time : item[1].time);
+    }
+    merged_ = count;
+    return true;
 }
 
 bool MergeCursor::openNextBlock() {
@@ -41,7 +98,7 @@ bool MergeCursor::openNextBlock() {
                 throw IndexDamaged();
             open.number = place.block;
         }
-        replay(number);
+        replay(number, place.notBefore);
     }
     return false;
 }
