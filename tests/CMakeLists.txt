@@ -21,6 +21,7 @@ target_link_libraries(weft-core-tests PRIVATE weft_test_support)
 add_test(NAME core COMMAND weft-core-tests)
 add_dependencies(weft_test_support weft-decoder)
 
+add_subdirectory(app)
 add_subdirectory(views)
 pkg_check_modules(libarchive REQUIRED IMPORTED_TARGET libarchive)
 target_link_libraries(weft-core-tests PRIVATE weft_decoding PkgConfig::libarchive)

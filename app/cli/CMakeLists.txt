@@ -2,4 +2,4 @@
 weft_sources(sources .)
 add_executable(weft ${sources})
 target_link_libraries(weft PRIVATE weft_launch_options)
-add_dependencies(weft weft-decoder)
+add_dependencies(weft weft-decoder weft-window)

@@ -1,0 +1,6 @@
+weft_sources(sources .)
+add_executable(weft-command-tests ../core_main.cpp ${sources})
+target_link_libraries(weft-command-tests PRIVATE weft_test_support)
+set_source_files_properties(program.cpp PROPERTIES COMPILE_DEFINITIONS WEFT_PROGRAM="$<TARGET_FILE:weft>")
+add_dependencies(weft-command-tests weft)
+add_test(NAME commands COMMAND weft-command-tests)

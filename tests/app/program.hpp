@@ -1,0 +1,22 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include <string>
+#include <vector>
+
+namespace weft::test {
+
+struct Outcome {
+    int status = 0;
+    std::string output;
+    std::string errors;
+
+    nlohmann::json json() const { return nlohmann::json::parse(output); }
+    std::vector<std::string> lines() const;
+};
+
+/// Runs the `weft` of this build, without a display.
+Outcome runWeft(std::vector<std::string> arguments);
+
+} // namespace weft::test
