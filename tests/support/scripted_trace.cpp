@@ -56,6 +56,10 @@ std::uint32_t ScriptedTrace::typeOf(const std::string& name, const Fields& field
         std::string payload;
         for (const auto& [field, value] : fields) {
             constexpr std::array forms{"i64 _{0}; ", "string _{0}; ", "u64 _{0}_length; i64 _{0}[_{0}_length]; "};
+            if (field.starts_with('#')) {
+                payload += fmt::format("enum : i64 {{ FIRST = 1 }} _{}; ", field.substr(1));
+                continue;
+            }
             const bool isContext = field.starts_with('$');
             (isContext ? context : payload) += fmt::format(fmt::runtime(forms[value.index()]), field.substr(isContext));
         }

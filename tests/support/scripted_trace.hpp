@@ -14,7 +14,7 @@ namespace weft::test {
 class ScriptedTrace {
 public:
     using Value = std::variant<std::int64_t, std::string, std::vector<std::int64_t>>;
-    /// A name that starts with `$` is a context field.
+    /// A name that starts with `$` is a context field, and one that starts with `#` an enumeration.
     using Fields = std::vector<std::pair<std::string, Value>>;
     using Environment = std::map<std::string, std::string>;
 

@@ -200,3 +200,35 @@ TEST_CASE("LTTng 0.x has traps with an exit, I/O waits, brands and name tables")
     CHECK(trace.stackOf(5, 5) == "user");
     CHECK(trace.events().at(10).fields.at(0).text.ends_with("(do_fork)"));
 }
+
+TEST_CASE("a field that became an enumeration is read as its integer") {
+    ScriptedTrace script;
+    script.at(1).event("block_rq_issue", {{"dev", 8 << 20}, {"sector", 0}, {"nr_sector", 8}, {"#rwbs", 33}});
+    script.declare("block_rq_complete", {{"dev", 0}, {"sector", 0}});
+    script.at(2).event("sched_switch", {{"prev_tid", 5}, {"#prev_state", 2}, {"next_tid", 0}});
+    OpenedTrace trace(script);
+    CHECK(trace.rowState("8:0", 1) == RowState::Writing);
+    CHECK(trace.statusOf(5, 2) == "blocked");
+}
+
+TEST_CASE("function calls stack up per thread, named by binary and offset, also past a longjmp") {
+    ScriptedTrace script(ScriptedTrace::Environment{{"tracer_name", "lttng-ust"}});
+    const auto function = [&](int time, const std::string& step, int address) {
+        script.at(time, time % 2).event("lttng_ust_cyg_profile:func_" + step, {{"$vtid", 5}, {"$vpid", 5}, {"addr", address}});
+    };
+    script.event("lttng_ust_statedump:bin_info", {{"$vtid", 6}, {"$vpid", 5}, {"baddr", 0x1000}, {"memsz", 0x1000}, {"path", "/bin/app"}});
+    function(1, "entry", 0x1010);
+    function(2, "entry", 0x1020);
+    function(3, "entry", 0x9000);
+    function(4, "exit", 0x1020);
+    function(5, "exit", 0x1010);
+    OpenedTrace trace(script);
+    const ThreadId thread = trace.thread(5, 1).id;
+    const auto slice = [&](std::uint32_t depth) {
+        return trace.ask<std::optional<Slice>>(requestSlice, RowKey{RowKind::UserCalls, raw(thread), depth}, timestampFromNs(3), SliceStep::At).value();
+    };
+    CHECK(trace.catalog().threads.at(raw(thread)).callDepth == 3);
+    CHECK(slice(0).label.ends_with("app+0x10"));
+    CHECK(slice(2).label == "0x9000");
+    CHECK(slice(2).range.end == timestampFromNs(4));
+}
