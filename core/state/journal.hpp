@@ -43,9 +43,10 @@ struct ContextSwitch {
     std::int16_t toPriority = unknownPriority;
 };
 
-enum class SpanKind : std::uint8_t { Wakeup, Syscall, Irq, SoftIrq, Trap, Disk, UserCall };
+enum class SpanKind : std::uint8_t { Wakeup, Syscall, Irq, SoftIrq, Trap, Disk, UserCall, Timeslice };
 
-/// Something whose beginning and end were both seen. A Wakeup lasts from becoming runnable to the switch-in.
+/// Something whose beginning and end were both seen. A Wakeup lasts from becoming runnable to the switch-in, and
+/// a Timeslice from there to the switch-out.
 struct Span {
     SpanKind kind = SpanKind::Syscall;
     /// For a handler, the thread that it interrupted; for a disk request, the one that asked, where known.
@@ -56,6 +57,8 @@ struct Span {
     TimeRange range;
     /// Syscall: its result. Disk: bytes, negative if written, 0 for other operations. UserCall: ns outside callees.
     std::int64_t value = 0;
+    /// A Syscall's file or peer.
+    NameId object = NameId::None;
 };
 
 /// A wait ends, or a new thread becomes runnable.

@@ -150,9 +150,10 @@ void Machine::noteIdentity(const Thread& thread) {
         journal_->identities.push_back({thread, now_});
 }
 
-void Machine::noteSpan(SpanKind kind, ThreadId thread, NameId name, Timestamp begin, std::int64_t value) {
+void Machine::noteSpan(SpanKind kind, ThreadId thread, NameId name, Timestamp begin, std::int64_t value,
+                       NameId object) {
     if (journal_)
-        journal_->spans.push_back({kind, thread, cpu_->id, name, {begin, now_}, value});
+        journal_->spans.push_back({kind, thread, cpu_->id, name, {begin, now_}, value, object});
 }
 
 } // namespace weft

@@ -116,7 +116,8 @@ private:
     void show(Cpu& cpu);
     void showRow(RowKey row, RowState state, std::uint32_t label = 0);
     void noteIdentity(const Thread& thread);
-    void noteSpan(SpanKind kind, ThreadId thread, NameId name, Timestamp begin, std::int64_t value = 0);
+    void noteSpan(SpanKind kind, ThreadId thread, NameId name, Timestamp begin, std::int64_t value = 0,
+                  NameId object = NameId::None);
 
     Thread* find(Tid tid);
     Thread& create(Tid tid, ThreadKind kind = ThreadKind::Unknown, bool onlyLocalIds = false);

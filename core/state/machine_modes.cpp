@@ -96,7 +96,7 @@ void Machine::apply(const CallExit& exit) {
     if (!thread.isKnown() || thread.kind == ThreadKind::Idle)
         return;
     if (const Frame* call = thread.syscall(); call && call->entered) {
-        noteSpan(SpanKind::Syscall, thread.id, call->name, call->entryTime, exit.result.value_or(0));
+        noteSpan(SpanKind::Syscall, thread.id, call->name, call->entryTime, exit.result.value_or(0), call->object);
         if (thread.call.effect != FileEffect::None)
             finishFileCall(thread, thread.call, exit);
     }

@@ -19,6 +19,7 @@ void Machine::putOnCpu(Thread& thread) {
     if (Cpu* other = cpuRunning(thread); other && other != cpu_)
         vacate(*other);
     cpu_->current = thread.slot;
+    cpu_->switchedIn = unknownTime;
     thread.cpu = cpu_->id;
     thread.waker = {};
     if (thread.isKnown() && records(Topic::Switches))
@@ -68,6 +69,8 @@ void Machine::apply(const Switch& change) {
                                       to.cpu != CpuId::None && to.cpu != cpu_->id, from.priority, to.priority});
     if (&from == &to)
         return;
+    if (from.isKnown() && from.kind != ThreadKind::Idle && cpu_->switchedIn != unknownTime)
+        noteSpan(SpanKind::Timeslice, from.id, NameId::None, cpu_->switchedIn);
 
     // No interrupt survives a switch. A trap can, and on a real-time kernel so can a softirq.
     if (from.top().mode >= Mode::Trap) {
@@ -98,6 +101,7 @@ void Machine::apply(const Switch& change) {
     else if (to.waker.sent != unknownTime && waitsForWakeup(to.status))
         makeRunnable(to);
     putOnCpu(to);
+    cpu_->switchedIn = now_;
 }
 
 Waker Machine::currentWaker(Mode context) {

@@ -40,6 +40,8 @@ struct Cpu {
     std::int32_t idleLevel = -1;
     /// Of the softirq that runs.
     ThreadId raiser = ThreadId::None;
+    /// Of its thread, if that switch was seen.
+    Timestamp switchedIn = unknownTime;
     Activity activity;
     Timestamp activitySince;
     std::array<SoftIrq, softIrqVectors> softIrqs;
