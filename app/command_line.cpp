@@ -1,6 +1,8 @@
 #include "app/command_line.hpp"
 
 #include "core/base/text.hpp"
+#include "core/queries/latency.hpp"
+#include "core/queries/statistics.hpp"
 
 #include <CLI/CLI.hpp>
 
@@ -14,6 +16,9 @@ constexpr const char* examples = R"(Examples:
   weft info my-session                            what it holds, and what was lost
   weft events my-session --begin +1s --limit 20
   weft state my-session --at 16:43:17.0234 --format json
+  weft stats my-session --table syscalls --comm gzip
+  weft latency my-session --kind wakeup --top 5
+  weft why my-session --comm control-loop --at +20ms
 
 A time T is +250ms (from the first event), 1798908197.0234 (seconds on the trace's clock),
 16:43:17.0234 or "2027-01-02 16:43:17.0234" (local time).)";
@@ -58,6 +63,25 @@ public:
 
     CLI::Option* at(CLI::App& app, const std::string& purpose) { return time(app, "--at", line_.at, purpose); }
 
+    void thread(CLI::App& app) {
+        app.add_option("--tid", line_.thread.tid, "The thread with this TID")->type_name("N");
+        app.add_option("--comm", line_.thread.comm, "The thread with this name")->type_name("NAME");
+        app.add_option("--host", line_.thread.host, "Its host, where there are several")->type_name("NAME");
+    }
+
+    /// The part of the trace that `stats` and `latency` are about.
+    void scope(CLI::App& app) {
+        range(app);
+        thread(app);
+        app.add_option("--cpu", line_.cpu, "Only what happened on this CPU")
+            ->check(CLI::Range(0U, maxCpus - 1).description(""))
+            ->type_name("N");
+    }
+
+    void top(CLI::App& app, const std::string& purpose) {
+        app.add_option("--top", line_.top, purpose)->check(CLI::Range(0, 1'000'000).description(""))->type_name("N");
+    }
+
 private:
     static CLI::Option* time(CLI::App& app, const std::string& name, std::string& text, const std::string& purpose) {
         return app.add_option(name, text, purpose)->type_name("T");
@@ -66,6 +90,38 @@ private:
     CLI::App& app_;
     CommandLine& line_;
 };
+
+/// Accepts the `name` of one of `items`, in any letter case.
+template <class Items>
+CLI::Validator oneOf(const Items& items) {
+    std::vector<std::string> names;
+    names.reserve(items.size());
+    for (const auto& item : items)
+        names.emplace_back(item.name);
+    return CLI::IsMember(names, CLI::ignore_case);
+}
+
+void declareAnalyses(Grammar& grammar, CommandLine& line) {
+    CLI::App& stats = grammar.traceCommand(Command::Stats, "stats", "Totals by thread, CPU, call, disk and more");
+    grammar.scope(stats);
+    stats.add_option("--table", line.table, "Only this table")->transform(oneOf(statisticsTables))->type_name("NAME");
+    grammar.top(stats, "Rows of each table in text (default: 10, or all with --table)");
+
+    CLI::App& latency = grammar.traceCommand(Command::Latency, "latency", "How long things took, and the worst cases");
+    latency.add_option("--kind", line.latencyKind, "What to measure")
+        ->transform(oneOf(latencyKinds))
+        ->type_name("KIND")
+        ->required();
+    grammar.scope(latency);
+    latency.add_option("--name", line.name, "Only this call, handler, disk or function")->type_name("NAME");
+    grammar.top(latency, "Worst cases to list (default: 10)");
+
+    CLI::App& why = grammar.traceCommand(Command::Why, "why", "What a thread waited for, through other threads");
+    grammar.thread(why);
+    grammar.range(why);
+    grammar.at(why, "Explain the whole wait around this time")->excludes("--begin", "--end");
+    grammar.top(why, "Causes to list in text (default: 10)");
+}
 
 void declare(CLI::App& app, CommandLine& line) {
     Grammar grammar(app, line);
@@ -93,6 +149,8 @@ void declare(CLI::App& app, CommandLine& line) {
 
     CLI::App& state = grammar.traceCommand(Command::State, "state", "Every CPU and thread at one moment");
     grammar.at(state, "The moment")->required();
+
+    declareAnalyses(grammar, line);
 
     grammar.command(Command::Cache, "cache", "Show the folder of indexes")
         .add_flag("--clear", line.clear, "Remove the indexes that are not open");

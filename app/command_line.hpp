@@ -2,12 +2,13 @@
 
 #include "app/window/launch_options.hpp"
 #include "core/queries/event_export.hpp"
+#include "core/queries/thread_choice.hpp"
 
 namespace weft {
 
 enum ExitStatus : int { Done = 0, NothingRead = 1, WrongCall = 2 };
 
-enum class Command : std::uint8_t { Window, Info, Events, State, Cache };
+enum class Command : std::uint8_t { Window, Info, Events, State, Stats, Latency, Why, Cache };
 
 /// A checked command line. Times and filters stay text, since their meaning depends on the trace.
 struct CommandLine : LaunchOptions {
@@ -15,6 +16,13 @@ struct CommandLine : LaunchOptions {
     OutputFormat format = OutputFormat::Text;
     std::optional<std::uint64_t> limit;
     bool clear = false;
+    ThreadChoice thread;
+    std::optional<std::uint32_t> cpu;
+    std::string table;
+    std::string groupBy;
+    std::string latencyKind;
+    std::string name;
+    std::optional<std::size_t> top;
 };
 
 /// Ends the program if the arguments are wrong or only ask for help.

@@ -5,7 +5,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(core_libraries REQUIRED IMPORTED_TARGET liblz4 libxxhash libseccomp)
 
-weft_sources(sources base store state history requests queries)
+weft_sources(sources base store state history analysis requests queries)
 file(GLOB import_sources CONFIGURE_DEPENDS import/*.cpp)
 add_library(weft_core STATIC ${sources} ${import_sources})
 # Packing neighbouring fields into vector registers makes the state machine wait for its own stores.

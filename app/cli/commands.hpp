@@ -9,6 +9,9 @@ namespace weft {
 void runInfo(const CommandLine& line);
 void runEvents(const CommandLine& line);
 void runState(const CommandLine& line);
+void runStats(const CommandLine& line);
+void runLatency(const CommandLine& line);
+void runWhy(const CommandLine& line);
 void runCache(const CommandLine& line);
 
 } // namespace weft

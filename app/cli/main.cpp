@@ -30,6 +30,9 @@ void run(const CommandLine& line, char** argv) {
     case Command::Info: return runInfo(line);
     case Command::Events: return runEvents(line);
     case Command::State: return runState(line);
+    case Command::Stats: return runStats(line);
+    case Command::Latency: return runLatency(line);
+    case Command::Why: return runWhy(line);
     case Command::Cache: return runCache(line);
     }
 }

@@ -1,6 +1,9 @@
 #pragma once
 
+#include "core/history/disk_table.hpp"
+#include "core/history/priority_table.hpp"
 #include "core/history/row_table.hpp"
+#include "core/history/sum_table.hpp"
 #include "core/history/thread_table.hpp"
 #include "core/history/wake_table.hpp"
 
@@ -11,6 +14,9 @@ struct Tables {
     ThreadTable threads;
     RowTable rows;
     WakeTable wakeups;
+    SumTable sums;
+    DiskTable disks;
+    PriorityTable priorities;
     /// By TypeId.
     std::vector<std::uint64_t> typeCounts;
 
@@ -18,19 +24,26 @@ struct Tables {
         threads.add(journal);
         rows.add(file, journal);
         wakeups.add(file, journal);
+        sums.add(journal);
+        disks.add(file, journal);
+        priorities.add(file, journal);
         for (const EventNote& event : journal.events)
             ++typeCounts[raw(event.type)];
     }
+
+    /// After the journal that ends at a checkpoint.
+    void endPeriod(RecordFile& file) { sums.endPeriod(file); }
 
     /// After the last event.
     void finish(RecordFile& file) {
         rows.finish(file);
         wakeups.finish(file);
+        disks.finish(file);
     }
 
     template <class Archive>
     void serialize(Archive& archive) {
-        archive(threads, rows, wakeups, typeCounts);
+        archive(threads, rows, wakeups, sums, disks, priorities, typeCounts);
     }
 };
 

@@ -105,6 +105,7 @@ bool Indexer::continuePass() {
         index.events = raw(player.position());
         if (index.events == nextCheckpoint_) {
             index.checkpoints.append(*index.file, player.position(), player.time(), player.places(), player.state());
+            index.tables.endPeriod(*index.file);
             nextCheckpoint_ += checkpointInterval();
         }
         if (index.events < goal)
