@@ -6,8 +6,6 @@
 #include "core/import/limits.hpp"
 
 #include <absl/strings/ascii.h>
-#include <absl/strings/escaping.h>
-#include <absl/strings/str_replace.h>
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 #include <re2/re2.h>
@@ -80,7 +78,11 @@ std::string CtfMetadata::uuid() const {
     static const RE2 attribute(R"re(\btrace\s*\{[^{}]*?\buuid\s*=\s*"([[:xdigit:]-]{36})")re", RE2::Latin1);
     std::string digits;
     RE2::PartialMatch(text, attribute, &digits);
-    return absl::HexStringToBytes(absl::StrReplaceAll(digits, {{"-", ""}}));
+    std::erase(digits, '-');
+    std::string bytes;
+    for (std::size_t at = 0; at < digits.size(); at += 2)
+        bytes += static_cast<char>(std::stoi(digits.substr(at, 2), nullptr, 16));
+    return bytes;
 }
 
 CtfMetadata readCtfMetadata(const fs::path& folder) {

@@ -2,6 +2,7 @@
 
 #include "core/base/errors.hpp"
 #include "core/base/installation.hpp"
+#include "core/import/scratch_space.hpp"
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -119,6 +120,7 @@ std::vector<Cache::Entry> Cache::entries() const {
 }
 
 void Cache::shrinkTo(std::uint64_t bytes) const {
+    ScratchSpace::removeAbandoned(folder_);
     const std::vector<Entry> files = entries();
     std::uint64_t total = 0;
     for (const Entry& entry : files)

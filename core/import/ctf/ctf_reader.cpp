@@ -19,9 +19,14 @@ namespace {
 struct StreamPlan {
     SurveyedStream surveyed;
     std::vector<StreamFile> files;
-    /// In the graph of all sound files. A stream with a refused file is salvaged from its start, and has none.
+    /// In the graph of all sound files. A stream that has none is read file by file, as damaged ones are.
     std::optional<std::size_t> port;
 };
+
+/// The library's own order is that of a folder's entries, which differs between file systems.
+auto placeOf(const StreamPlan& plan) {
+    return std::tie(plan.surveyed.channel, plan.surveyed.cpu, plan.files.front().path);
+}
 
 class CtfStream final : public StreamReader {
 public:
@@ -92,6 +97,7 @@ public:
         planSoundStreams(found.streams, files);
         for (const fs::path& file : refused)
             planRefusedFile(file);
+        joinStreamsWithoutId();
         if (plans_.empty() && !refused.empty())
             throw OpenError(fmt::format("No stream of {} can be read: {}.", source.front().path.native(), firstError_));
 
@@ -186,11 +192,30 @@ private:
         plan->port.reset();
     }
 
+    /// To the library each such file is a stream, so it would read the packets that snapshots or copies share twice.
+    void joinStreamsWithoutId() {
+        const auto tracer = description_.environment.find("tracer_name");
+        const bool hasOneStreamPerCpu = tracer != description_.environment.end() &&
+                                        (tracer->second.starts_with("lttng") || tracer->second == "perf");
+        if (!hasOneStreamPerCpu)
+            return;
+        std::ranges::sort(plans_, {}, placeOf);
+        std::vector<StreamPlan> joined;
+        for (StreamPlan& plan : plans_) {
+            const SurveyedStream& stream = plan.surveyed;
+            if (stream.hasId || !stream.cpu || joined.empty() || joined.back().surveyed.channel != stream.channel ||
+                joined.back().surveyed.cpu != stream.cpu) {
+                joined.push_back(std::move(plan));
+            } else {
+                joined.back().files.push_back(plan.files.front());
+                joined.back().port.reset();
+            }
+        }
+        plans_ = std::move(joined);
+    }
+
     void describeStreams(const std::map<std::string, TimeRange>& rangesByPort) {
-        // The library's own order is that of the folder's entries, which differs between file systems.
-        std::ranges::sort(plans_, {}, [](const StreamPlan& plan) {
-            return std::tie(plan.surveyed.channel, plan.surveyed.cpu, plan.files.front().path);
-        });
+        std::ranges::sort(plans_, {}, placeOf);
         for (const StreamPlan& plan : plans_) {
             StreamDescription stream{plan.files.front().path, plan.surveyed.channel, plan.surveyed.cpu};
             for (const StreamFile& file : plan.files)

@@ -90,6 +90,16 @@ TEST_CASE("snapshots that overlap give each event once") {
     CHECK(victim.damaged.problems.empty());
 }
 
+TEST_CASE("a copy of a stream without an id gives no event twice, even if it differs") {
+    const ScratchFolder scratch;
+    const fs::path folder = scratch.copyOf("perf-ctf");
+    writeFile(folder / "perf_stream_1.old", readBytes(folder / "perf_stream_1"));
+    rewrite(folder / "perf_stream_1.old", [](std::string& bytes) { bytes.back() = 'x'; });
+    const ImportedTrace trace = importTrace(folder);
+    CHECK(trace.eventCount() == 79158);
+    CHECK(trace.problems.empty());
+}
+
 TEST_CASE("a stream that is cut keeps its events up to the cut") {
     Victim victim("lost-events", "chan_0");
     const std::size_t packet = victim.packetStarts().at(10);
