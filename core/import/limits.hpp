@@ -25,10 +25,13 @@ constexpr std::uint64_t unpackedBytes(std::uint64_t archiveBytes) {
     return std::clamp<std::uint64_t>(archiveBytes * 1000, 2'000'000'000, 200'000'000'000);
 }
 
+/// What a library may compute to open the smallest trace. It grows as silence() does.
+constexpr std::chrono::seconds leastCpuTime(2);
+
 /// How long a decoder may go without a sign of life, not counting waits for the disk. Libraries look at every packet
 /// before they return from opening a trace, so this grows with its size.
 constexpr std::chrono::seconds silence(std::uint64_t traceBytes) {
-    return std::chrono::seconds(10 + traceBytes / 100'000'000);
+    return std::chrono::seconds(10 + traceBytes / 20'000'000);
 }
 
 } // namespace weft::limits

@@ -2,6 +2,8 @@
 
 #include "core/store/serialize.hpp"
 
+#include <algorithm>
+
 namespace weft {
 
 std::string cacheKeyFor(std::span<const TraceLocation> locations, std::string_view variant) {
@@ -79,13 +81,21 @@ bool TraceLoader::collect() {
 }
 
 void TraceLoader::publish() {
+    const auto isUnreadable = [](const Load& load) {
+        return load.trace->streams.empty() && !load.trace->problems.empty();
+    };
+    const auto unreadable = std::ranges::find_if(loads_, isUnreadable);
+    if (unreadable != loads_.end() &&
+        std::ranges::all_of(loads_, [](const Load& load) { return load.trace->streams.empty(); }))
+        throw OpenError(unreadable->trace->problems.front());
+
     for (const Load& load : loads_) {
         if (!load.recorder)
             continue;
         for (StoredStream& stream : load.trace->streams)
             stream.ended = true;
         // What kept a trace from being read may be mended without a change to its files, by a newer library for one.
-        if (load.trace->streams.empty() && !load.trace->problems.empty())
+        if (isUnreadable(load))
             continue;
         load.trace->file->seal(toBytes(*load.trace));
         cache_.publish(load.trace->file->descriptor(), load.draftPath, load.key);

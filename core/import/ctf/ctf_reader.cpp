@@ -184,7 +184,7 @@ private:
         }
         const SurveyedStream& stream = found->streams.front();
         auto plan = std::ranges::find_if(plans_, [&](const StreamPlan& other) {
-            return stream.hasId && other.surveyed.portName == stream.portName;
+            return stream.id && other.surveyed.id == stream.id && other.surveyed.channel == stream.channel;
         });
         if (plan == plans_.end())
             plan = plans_.insert(plans_.end(), {stream});
@@ -203,7 +203,7 @@ private:
         std::vector<StreamPlan> joined;
         for (StreamPlan& plan : plans_) {
             const SurveyedStream& stream = plan.surveyed;
-            if (stream.hasId || !stream.cpu || joined.empty() || joined.back().surveyed.channel != stream.channel ||
+            if (stream.id || !stream.cpu || joined.empty() || joined.back().surveyed.channel != stream.channel ||
                 joined.back().surveyed.cpu != stream.cpu) {
                 joined.push_back(std::move(plan));
             } else {

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <bit>
 
@@ -82,6 +83,7 @@ std::vector<EnumLabel> collectLabels(const bt_field_class* field) {
                               static_cast<std::uint64_t>(lower(rangeAt(ranges, number))),
                               static_cast<std::uint64_t>(upper(rangeAt(ranges, number)))});
     }
+    std::ranges::sort(labels, {}, [](const EnumLabel& label) { return std::tie(label.low, label.name); });
     return labels;
 }
 
@@ -138,10 +140,11 @@ std::vector<StoredMember> storedMembers(const bt_event_class* event) {
 /// In the order of the trace's types.
 std::vector<const bt_event_class*> eventClasses(const bt_trace_class* trace) {
     std::vector<const bt_event_class*> classes;
-    for (std::uint64_t channel = 0; channel < bt_trace_class_get_stream_class_count(trace); ++channel) {
-        const bt_stream_class* stream = bt_trace_class_borrow_stream_class_by_index_const(trace, channel);
+    for (const bt_stream_class* stream : channelsOf(trace)) {
+        const auto first = static_cast<std::ptrdiff_t>(classes.size());
         for (std::uint64_t index = 0; index < bt_stream_class_get_event_class_count(stream); ++index)
             classes.push_back(bt_stream_class_borrow_event_class_by_index_const(stream, index));
+        std::ranges::sort(classes.begin() + first, classes.end(), {}, bt_event_class_get_id);
     }
     return classes;
 }
@@ -160,12 +163,17 @@ EventLayouts::EventLayouts(const bt_trace_class* trace) {
     }
 }
 
-std::uint32_t EventLayouts::channelOf(const bt_stream_class* streamClass) {
-    const bt_trace_class* trace = bt_stream_class_borrow_trace_class_const(streamClass);
-    std::uint32_t channel = 0;
-    while (bt_trace_class_borrow_stream_class_by_index_const(trace, channel) != streamClass)
-        ++channel;
-    return channel;
+std::vector<const bt_stream_class*> channelsOf(const bt_trace_class* trace) {
+    std::vector<const bt_stream_class*> channels(bt_trace_class_get_stream_class_count(trace));
+    for (std::size_t index = 0; index < channels.size(); ++index)
+        channels[index] = bt_trace_class_borrow_stream_class_by_index_const(trace, index);
+    std::ranges::sort(channels, {}, bt_stream_class_get_id);
+    return channels;
+}
+
+std::uint32_t channelOf(const bt_stream_class* streamClass) {
+    const auto channels = channelsOf(bt_stream_class_borrow_trace_class_const(streamClass));
+    return static_cast<std::uint32_t>(std::ranges::find(channels, streamClass) - channels.begin());
 }
 
 std::vector<EventType> EventLayouts::describeTypes(const bt_trace_class* trace) {

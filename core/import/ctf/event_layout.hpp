@@ -13,8 +13,6 @@ class EventLayouts {
 public:
     explicit EventLayouts(const bt_trace_class* trace);
 
-    /// A channel is a stream class.
-    static std::uint32_t channelOf(const bt_stream_class* streamClass);
     /// Throws OpenError if fields are nested beyond the limit.
     static std::vector<EventType> describeTypes(const bt_trace_class* trace);
 
@@ -43,6 +41,10 @@ private:
     absl::flat_hash_map<const bt_event_class*, Layout> layouts_;
     FieldJson json_;
 };
+
+/// A channel is a stream class. They go by id, since the order of version 2.1 differs from graph to graph.
+std::vector<const bt_stream_class*> channelsOf(const bt_trace_class* trace);
+std::uint32_t channelOf(const bt_stream_class* streamClass);
 
 /// Nothing if the packet names no CPU, or one beyond the limit.
 std::optional<std::uint32_t> cpuOf(const bt_packet* packet);

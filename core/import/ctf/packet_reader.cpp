@@ -2,6 +2,8 @@
 
 #include "core/import/child_process.hpp"
 
+#include <utility>
+
 namespace weft::ctf {
 
 using namespace std::chrono_literals;
@@ -67,11 +69,11 @@ void PacketReader::noteDiscarded(const bt_message* message, const PacketSource& 
 }
 
 void PacketReader::beginPacket(const bt_message* message, PacketSource& source, StreamWriter& writer) {
-    source.atFirstPacket = false;
+    const bool overlaps = std::exchange(source.atFirstPacket, false) && source.overlaps;
     if (bt_stream_class_packets_have_beginning_default_clock_snapshot(channel_) != BT_FALSE)
         packet_.begin = timeOf(bt_message_packet_beginning_borrow_default_clock_snapshot_const(message));
     writer.setCpu(cpuOf(bt_message_packet_beginning_borrow_packet_const(message)));
-    packet_.isRepeat = skipsRepeats_ && packet_.begin && lastBegin_ && *packet_.begin <= *lastBegin_;
+    packet_.isRepeat = overlaps || (skipsRepeats_ && packet_.begin && lastBegin_ && *packet_.begin <= *lastBegin_);
 }
 
 /// Called for a packet's first event, or at its end if it has none.

@@ -13,6 +13,8 @@ struct PacketSource {
     std::optional<EventLayouts>* layouts = nullptr;
     /// The first packet of a pass has none before it, so the library takes all earlier losses for new ones.
     bool atFirstPacket = true;
+    /// To avoid that, a pass can begin with the last packet of the pass before.
+    bool overlaps = false;
 };
 
 enum class PacketResult : std::uint8_t {
@@ -45,6 +47,8 @@ public:
     std::optional<TimeRange> missingPackets() const { return packet_.missingPackets; }
     void endStream(StreamWriter& writer);
 
+    /// Whether the last result came before a second event of the packet.
+    bool failedAtOnce() const { return packet_.events <= 1; }
     std::uint64_t packetsRead() const { return packetsRead_; }
 
 private:

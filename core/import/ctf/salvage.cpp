@@ -22,6 +22,10 @@ std::string_view withoutZeroTail(std::string_view bytes) {
     return bytes.size() - used > longestOwn ? bytes.substr(0, used) : bytes;
 }
 
+std::string_view upToPacket(std::string_view bytes, std::span<const std::uint64_t> starts, std::size_t packet) {
+    return packet < starts.size() ? bytes.substr(0, starts[packet]) : bytes;
+}
+
 /// A graph over one staged file.
 struct OpenPass {
     explicit OpenPass(const StagedFolder& folder) : graph(folder.path()), source{graph.open(0), &layouts} {}
@@ -41,17 +45,24 @@ public:
 
     /// `allowance` is how many more bad packets are worth a new start.
     void readFrom(std::size_t packet, unsigned& allowance) {
-        if (packet == 0 && starts_.front() > 0)
+        if ((packet == 0 && starts_.front() > 0) || packet >= starts_.size())
             breakOff(Gaps::damaged);
-        for (; packet < starts_.size() && allowance > 0; ++packet, --allowance) {
+        for (; packet < starts_.size() && allowance > 0; --allowance) {
+            const std::size_t first = packet;
             const PacketResult result = readUntilTrouble(packet);
             if (result == PacketResult::End)
                 break;
             writer_.retract();
+            // The trouble may have been in what lies between two packets, so this one gets a start of its own.
+            if (packet > first && reader_.failedAtOnce()) {
+                breakOff(Gaps::damaged);
+                continue;
+            }
             if (result == PacketResult::FieldTooLarge)
                 breakOff("has a field that is larger than the limit of " + formatBytes(limits::fieldBytes));
             else
                 breakOff(packet + 1 == starts_.size() && readCutPacket(result) ? Gaps::cutShort : Gaps::damaged);
+            ++packet;
         }
         // All that looked like packets was sound, so the library's objection was to what follows them.
         if (file_.refused && !troubleFound_)
@@ -64,12 +75,37 @@ private:
         reader_.breakOff(file_.path, trouble, writer_);
     }
 
+    /// Copies a part of the file at a time, since any trouble makes the rest of a copy useless.
     PacketResult readUntilTrouble(std::size_t& packet) {
-        const std::optional<Pass> pass =
-            salvager_.stage(file_.path, mapped_.bytes(), std::span(starts_).subspan(packet));
-        if (!pass)
-            return PacketResult::Failed;
-        OpenPass open(*pass->folder);
+        constexpr std::uint64_t bytesPerCopy = 32'000'000;
+        for (bool overlaps = false;; overlaps = true) {
+            const auto beyond = std::ranges::upper_bound(starts_, starts_[packet] + bytesPerCopy);
+            auto end = static_cast<std::size_t>(beyond - starts_.begin());
+            const std::size_t first = packet - (overlaps ? 1 : 0);
+            std::optional<Pass> pass = stagePackets(first, end);
+            // For a stream without a clock the library ignores the index, and refuses a copy with any bad packet.
+            while (!pass && end > packet + 1) {
+                end = packet + (end - packet) / 2;
+                pass = stagePackets(first, end);
+            }
+            if (!pass)
+                return PacketResult::Failed;
+            packet = first;
+            const PacketResult result = readCopy(*pass, packet, overlaps);
+            if (result != PacketResult::End || end == starts_.size())
+                return result;
+            packet = end;
+        }
+    }
+
+    std::optional<Pass> stagePackets(std::size_t first, std::size_t end) const {
+        return salvager_.stage(upToPacket(mapped_.bytes(), starts_, end),
+                               std::span(starts_).subspan(first, end - first));
+    }
+
+    PacketResult readCopy(const Pass& pass, std::size_t& packet, bool overlaps) {
+        OpenPass open(*pass.folder);
+        open.source.overlaps = overlaps;
         for (;; ++packet) {
             const PacketResult result = reader_.read(open.source, writer_);
             if (result != PacketResult::Read)
@@ -83,7 +119,7 @@ private:
     }
 
     std::optional<Pass> stageAlone(std::string_view packet) const {
-        return salvager_.stage({}, packet, std::array<std::uint64_t, 1>{0});
+        return salvager_.stage(packet, std::array<std::uint64_t, 1>{0});
     }
 
     std::uint64_t countEvents(std::string_view packet) const {
@@ -133,34 +169,26 @@ private:
 Salvager::Salvager(const CtfMetadata& metadata, fs::path scratch)
     : metadata_(withoutTracerName(metadata)), uuid_(metadata.uuid()), scratch_(std::move(scratch)) {}
 
-std::optional<Salvager::Pass> Salvager::stage(const fs::path& file, std::string_view bytes,
+std::optional<Salvager::Pass> Salvager::stage(std::string_view bytes,
                                               std::span<const std::uint64_t> packetStarts) const {
-    // Whatever the index says, the library looks at the start of the file. Only if that is damaged is a copy needed.
-    for (const bool linked : {true, false}) {
-        if (linked ? file.empty() : !file.empty() && packetStarts.front() == 0)
-            continue;
-        auto folder = std::make_unique<StagedFolder>(scratch_, metadata_);
-        std::vector<std::uint64_t> starts(packetStarts.begin(), packetStarts.end());
-        if (linked) {
-            folder->addLink(file);
-        } else {
-            folder->addCopy(bytes.substr(packetStarts.front()));
-            for (std::uint64_t& start : starts)
-                start -= packetStarts.front();
-        }
-        folder->addIndex(starts);
-        if (std::optional<Survey> found = trySurvey(*folder, bytes.size()); found && found->streams.size() == 1)
-            return Pass{std::move(folder), std::move(*found)};
-    }
-    return std::nullopt;
+    auto folder = std::make_unique<StagedFolder>(scratch_, metadata_);
+    folder->addCopy(bytes.substr(packetStarts.front()));
+    std::vector<std::uint64_t> starts(packetStarts.begin(), packetStarts.end());
+    for (std::uint64_t& start : starts)
+        start -= packetStarts.front();
+    folder->addIndex(starts);
+    std::optional<Survey> found = trySurvey(*folder, bytes.size() - packetStarts.front());
+    if (!found || found->streams.size() != 1)
+        return std::nullopt;
+    return Pass{std::move(folder), std::move(*found)};
 }
 
 std::optional<Survey> Salvager::probe(const fs::path& file) const {
     constexpr std::size_t attempts = 4;
     const MappedFile mapped(file);
     const std::vector<std::uint64_t> starts = findPacketStarts(mapped.bytes(), uuid_);
-    for (std::size_t first = 0; first < std::min(starts.size(), attempts); ++first)
-        if (std::optional<Pass> pass = stage(file, mapped.bytes(), std::span(starts).subspan(first)))
+    for (std::size_t packet = 0; packet < std::min(starts.size(), attempts); ++packet)
+        if (std::optional<Pass> pass = stage(upToPacket(mapped.bytes(), starts, packet + 1), {&starts[packet], 1}))
             return std::move(pass->survey);
     return std::nullopt;
 }

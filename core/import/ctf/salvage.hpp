@@ -4,7 +4,7 @@
 #include "core/import/ctf/survey.hpp"
 
 // The library refuses a whole trace for one cut file, and abandons a stream at its first bad packet. Shown one file at
-// a time, with an index that begins after the damage, it reads the rest.
+// a time, in copies that begin after the damage and with an index that it does not question, it reads the rest.
 
 namespace weft::ctf {
 
@@ -27,14 +27,14 @@ public:
 private:
     class FileReading;
 
-    /// A folder with the file's packets from `first` on, and what the library finds in it.
+    /// A folder with some packets, and what the library finds in it.
     struct Pass {
         std::unique_ptr<StagedFolder> folder;
         Survey survey;
     };
 
-    std::optional<Pass> stage(const std::filesystem::path& file, std::string_view bytes,
-                              std::span<const std::uint64_t> packetStarts) const;
+    /// Copies the packets from the first of these offsets to the end of `bytes`.
+    std::optional<Pass> stage(std::string_view bytes, std::span<const std::uint64_t> packetStarts) const;
 
     std::string metadata_;
     std::string uuid_;

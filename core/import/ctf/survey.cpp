@@ -38,8 +38,7 @@ TraceDescription describe(const bt_trace* trace) {
     // perf's converter declares a counter of lost events, and never counts.
     const auto tracer = description.environment.find("tracer_name");
     description.reportsLosses = tracer == description.environment.end() || tracer->second != "perf";
-    for (std::uint64_t index = 0; index < bt_trace_class_get_stream_class_count(traceClass); ++index) {
-        const bt_stream_class* channel = bt_trace_class_borrow_stream_class_by_index_const(traceClass, index);
+    for (const bt_stream_class* channel : channelsOf(traceClass)) {
         description.channels.push_back(std::to_string(bt_stream_class_get_id(channel)));
         if (const bt_clock_class* clock = bt_stream_class_borrow_default_clock_class_const(channel)) {
             description.clockIdentity = identityOf(clock);
@@ -67,8 +66,8 @@ std::string surveyHere(const std::filesystem::path& folder) {
         const std::string file = bt_stream_get_name(stream);
         SurveyedStream found{.portName = port,
                              .file = StagedFolder::numberOf(file),
-                             .channel = EventLayouts::channelOf(channel),
-                             .hasId = !port.ends_with(file)};
+                             .channel = channelOf(channel),
+                             .id = port.ends_with(file) ? std::nullopt : std::optional(bt_stream_get_id(stream))};
 
         while (message != nullptr && bt_message_get_type(message) != BT_MESSAGE_TYPE_PACKET_BEGINNING)
             message = cursor->next();
@@ -85,7 +84,9 @@ std::string surveyHere(const std::filesystem::path& folder) {
 } // namespace
 
 Survey survey(const StagedFolder& folder, std::uint64_t bytes, Ranges ranges) {
-    const auto patience = limits::silence(bytes);
+    // A byte of metadata takes about as long as this many bytes of the smallest packets.
+    constexpr std::uint64_t metadataWeight = 20;
+    const auto patience = limits::silence(bytes + metadataWeight * sizeOf(folder.path() / ctfMetadataName));
     Trial streams([&] { return surveyHere(folder.path()); }, patience);
     std::optional<Trial> query;
     if (ranges == Ranges::Query)

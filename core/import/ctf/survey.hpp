@@ -11,14 +11,14 @@ struct SurveyedStream {
     /// The number of the first of its staged files.
     std::size_t file = 0;
     std::uint32_t channel = 0;
+    /// If its packets say which stream of the channel they belong to, so that several files can make up one.
+    std::optional<std::uint64_t> id;
     std::optional<std::uint32_t> cpu;
     std::optional<Timestamp> begin;
-    /// Whether packets say which stream they belong to, so that several files can make up one.
-    bool hasId = false;
 
     template <class Archive>
     void serialize(Archive& archive) {
-        archive(portName, file, channel, cpu, begin, hasId);
+        archive(portName, file, channel, id, cpu, begin);
     }
 };
 

@@ -1,6 +1,9 @@
 #include "core/import/decoder/trial.hpp"
 
 #include "core/base/errors.hpp"
+#include "core/import/limits.hpp"
+
+#include <sys/resource.h>
 
 #include <array>
 
@@ -9,6 +12,11 @@ namespace weft {
 Trial::Trial(const std::function<std::string()>& work, std::chrono::seconds patience)
     : process_(
           [&] {
+              // A library that hangs mostly spins, and CPU time shows that sooner: it needs no allowance for a busy
+              // machine.
+              const auto seconds = static_cast<rlim_t>((patience - limits::silence(0) + limits::leastCpuTime).count());
+              const rlimit limit{seconds, seconds + 1};
+              setrlimit(RLIMIT_CPU, &limit);
               try {
                   sendToParent({MessageKind::Result, 0, work()});
               } catch (const OpenError& error) {

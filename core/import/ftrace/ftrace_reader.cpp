@@ -203,9 +203,11 @@ void describeBuffer(tracecmd_input* buffer, const std::set<std::uint32_t>& cutCp
 class FtraceTrace final : public TraceReader {
 public:
     FtraceTrace(const fs::path& path, MendedFile readable) : readable_(std::move(readable)), file_(readable_.path) {
+        constexpr std::uint64_t mostCompression = 20;
         try {
             description_ = unpackDescription(
-                Trial([&] { return packDescription(describe(path)); }, limits::silence(sizeOf(path))).result());
+                Trial([&] { return packDescription(describe(path)); }, limits::silence(mostCompression * sizeOf(path)))
+                    .result());
         } catch (const OpenError& error) {
             throw OpenError(fmt::format("{} is cut short or damaged: {}.", path.native(), error.what()));
         }

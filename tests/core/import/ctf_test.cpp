@@ -4,6 +4,7 @@
 #include "tests/support/fixtures.hpp"
 
 #include <algorithm>
+#include <array>
 
 using namespace weft;
 using namespace weft::test;
@@ -49,7 +50,7 @@ TEST_CASE("a trace is described with its channels, CPUs, sizes and times") {
     const ImportedTrace trace = importTrace(recordedTrace("rotated"));
     const TraceDescription& description = trace.description;
     CHECK(description.format == "CTF 1.8");
-    CHECK(description.channels == std::vector<std::string>{"calls", "chan"});
+    CHECK(description.channels == std::vector<std::string>{"chan", "calls"});
     CHECK(description.environment.at("tracer_name") == "lttng-modules");
     CHECK(description.clockIdentity.size() == 36);
     CHECK(description.clockIsWallTime);
@@ -134,6 +135,28 @@ TEST_CASE("a packet too large to hold back keeps each event once when it is cut"
     constexpr std::size_t events = 1'100'000;
     const ImportedTrace trace = importHandmade("u8 a; u8 b;", std::string(2 * events + 1, 'x'));
     CHECK(trace.eventCount() == events);
+    CHECK(trace.problems.size() == 1);
+}
+
+TEST_CASE("a long damaged stream is read on across the copies that are made of it") {
+    constexpr std::size_t packetBytes = 5'000'000;
+    const ScratchFolder folder;
+    writeFile(folder.path() / "metadata",
+              "/* CTF 1.8 */ typealias integer { size = 32; } := u32;"
+              "trace { major = 1; minor = 8; byte_order = le; packet.header := struct { u32 magic; }; };"
+              "stream { packet.context := struct { u32 content_size; u32 packet_size; }; };"
+              "event { name = \"sample\"; fields := struct { u32 number; }; };");
+    std::string stream;
+    ImportedItems expected;
+    for (std::uint32_t number = 0; number < 16; ++number) {
+        const std::array<std::uint32_t, 4> words{0xC1FC1FC1, 128, 8 * packetBytes, number};
+        stream.append(reinterpret_cast<const char*>(words.data()), sizeof words)
+            .append(packetBytes - sizeof words, ' ');
+        expected.push_back({.name = "sample", .fields = {{"number", std::to_string(number)}}});
+    }
+    writeFile(folder.path() / "stream", stream + "\xc1\x1f\xfc\xc1");
+    const ImportedTrace trace = importTrace(folder.path());
+    CHECK(trace.events(0) == expected);
     CHECK(trace.problems.size() == 1);
 }
 

@@ -7,6 +7,8 @@
 #include <archive.h>
 #include <archive_entry.h>
 
+#include <algorithm>
+
 using namespace weft;
 using namespace weft::test;
 namespace fs = std::filesystem;
