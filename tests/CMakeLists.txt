@@ -4,6 +4,8 @@ file(GLOB archives CONFIGURE_DEPENDS traces/*.tar.xz)
 foreach(archive IN LISTS archives)
   weft_unpack(${archive} ${CMAKE_CURRENT_BINARY_DIR}/traces)
 endforeach()
+file(GLOB truths traces/*.tsv)
+file(COPY ${truths} DESTINATION traces)
 
 weft_sources(support_sources support)
 add_library(weft_test_support STATIC ${support_sources})

@@ -108,6 +108,8 @@ private:
             return fmt::format("{} waited for {}", who, cpuText(cause.cpu));
         if (cause.holder->tid == 0)
             return fmt::format("{} waited for {} to come out of idle", who, cpuText(cause.cpu));
+        if (cause.thread.priority == defaultPriority && cause.holder->priority == defaultPriority)
+            return fmt::format("{} was kept off {} by {}", who, cpuText(cause.cpu), cause.holder->title);
         return fmt::format("{} was kept off {} by {}", withPriority(cause.thread), cpuText(cause.cpu),
                            withPriority(*cause.holder));
     }

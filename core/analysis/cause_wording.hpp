@@ -8,6 +8,7 @@ struct Index;
 
 /// On the kernel's scale a lower number goes first, and those below this are real-time priorities.
 constexpr int firstOrdinaryPriority = 100;
+constexpr int defaultPriority = 120;
 
 constexpr bool isRealTime(int priority) {
     return priority < firstOrdinaryPriority;

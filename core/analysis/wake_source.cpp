@@ -24,9 +24,10 @@ bool isSleepCall(std::string_view call) {
     return call.find("nanosleep") != std::string_view::npos;
 }
 
-bool sendsSignals(std::string_view call) {
-    return call.find("kill") != std::string_view::npos || call.find("sig") != std::string_view::npos ||
-           call.starts_with("exit") || call.starts_with("exec");
+/// An exit or an exec ends the other threads of its process by a signal.
+bool sendsSignals(std::string_view call, bool withinProcess) {
+    return call.ends_with("kill") || call.ends_with("sigqueueinfo") || call.ends_with("send_signal") ||
+           (withinProcess && (call == "exit_group" || call.starts_with("exec")));
 }
 
 /// The kernel threads that do handlers' work: all of it under PREEMPT_RT, and otherwise what is too much.
@@ -37,20 +38,27 @@ bool servesHandlers(const Index& index, ThreadId thread) {
            (name.starts_with("irq/") || name.starts_with("ksoftirqd/") || name.starts_with("ktimer"));
 }
 
+bool showsTimers(const Recorded& host) {
+    return host.has(Tally::TimerTick) || host.has(Topic::Timers);
+}
+
 /// Without the handlers' own events, a wake-up from one looks like the act of the thread that it interrupted.
 bool wasInterrupted(const Index& index, const Recorded& host, RowCursors& rows, const WakeRecord& wake) {
-    if (host.has(Tally::TimerTick) || host.has(Topic::Timers))
+    if (showsTimers(host))
         return false;
-    const RowValue doing = rows.at(index, RowKey::of(wake.waker.thread), wake.waker.sent).value;
+    const RowValue doing = rows.at(index, RowKey::of(wake.waker.thread), wake.waker.sent - Duration(1)).value;
     if (doing.state == RowState::User)
         return true;
-    return isSleepCall(index.names.text(wake.call)) && !sendsSignals(index.names.text(NameId{doing.label}));
+    const ThreadTable& threads = index.tables.threads;
+    const bool withinProcess = threads[wake.woken].identity.pid == threads[wake.waker.thread].identity.pid;
+    return isSleepCall(index.names.text(wake.call)) &&
+           !sendsSignals(index.names.text(NameId{doing.label}), withinProcess);
 }
 
 /// Of a handler that the trace does not show.
 Blame blameUnrecorded(const Index& index, const Recorded& host, Blame blame) {
     // x86 records the handlers of devices apart from that of the CPU's own timer.
-    const bool onlyTimerIsMissing = host.has(Topic::Irqs) && host.has(Topic::SoftIrqs) && !host.has(Tally::TimerTick);
+    const bool onlyTimerIsMissing = host.has(Topic::Irqs) && host.has(Topic::SoftIrqs) && !showsTimers(host);
     blame.isInferred = onlyTimerIsMissing || isSleepCall(index.names.text(blame.call));
     blame.reason = blame.isInferred ? Reason::Timer : Reason::Interrupt;
     return blame;
@@ -61,7 +69,8 @@ WakeSource throughServer(const Index& index, const Waker& waker, Blame blame) {
     const auto rest = index.row(RowKey::of(waker.thread)).before(waker.sent, offRunQueue);
     const Timestamp since = rest ? rest->range.end : index.tables.threads[waker.thread].firstSeen;
     const auto call = WakeReader(*index.file, index.tables.wakeups).find(waker.thread, since);
-    if (call && call->waker.mode == Mode::Irq && waker.device == NameId::None && call->waker.handler != NameId::None)
+    if (call && call->waker.mode == Mode::Irq && call->waker.reason != WakeReason::Timer &&
+        waker.device == NameId::None && call->waker.handler != NameId::None)
         blame.device = call->waker.handler;
     const NameId server = index.tables.threads[waker.thread].identity.name;
     if (blame.reason == Reason::Unknown) {
@@ -91,6 +100,9 @@ WakeSource sourceOf(const Index& index, const Recorded& host, RowCursors& rows, 
     if (waker.isHandler()) {
         if (waker.handler == NameId::None && waker.reason == WakeReason::Interrupt && waker.mode == Mode::Irq)
             return {blameUnrecorded(index, host, blame)};
+        // The timer's handler can have cut into this one unseen.
+        if (waker.reason == WakeReason::Interrupt && !showsTimers(host) && isSleepCall(index.names.text(wake.call)))
+            return {blameWithoutWakeup(index, wake.woken, wake.call)};
         if (blame.reason == Reason::Unknown && waker.handler != NameId::None)
             blame.reason = Reason::Interrupt;
         return {blame};

@@ -25,11 +25,10 @@ std::string_view nameOf(Reason reason) {
 }
 
 std::string priorityText(int priority) {
-    constexpr int niceZero = 120;
     if (priority < 0)
         return "deadline";
     return isRealTime(priority) ? fmt::format("real-time {}", firstOrdinaryPriority - 1 - priority)
-                                : fmt::format("nice {}", priority - niceZero);
+                                : fmt::format("nice {}", priority - defaultPriority);
 }
 
 Ticket requestExplanation(Scheduler& scheduler, WhyQuery query, Receiver<Explanation> receive) {
