@@ -111,7 +111,7 @@ TEST_CASE("nested fields become JSON, and a stream needs no clock") {
                        "struct { integer { size = 8; signed = true; } x; string name; } points[count];"
                        "floating_point { exp_dig = 8; mant_dig = 24; align = 8; } ratio;",
                        "\0\x07\0\0\0\xc0\x3f"s + "\x01hi\0\x01\xff\"q\0\0\0\0\x40"s);
-    REQUIRE(trace.problems == std::vector<std::string>{});
+    REQUIRE(trace.problems.empty());
     const ImportedItems events = trace.items(0);
     REQUIRE(events.size() == 2);
     using Fields = std::map<std::string, std::string>;
@@ -182,7 +182,7 @@ TEST_CASE("CTF 2 is read, or refused with the way to record CTF 1.8") {
     writeFile(folder.path() / "stream", "\x01\x02\x03\x04");
     const ImportedTrace trace = importTrace(folder.path());
 #ifdef WEFT_READS_CTF2
-    REQUIRE(trace.problems == std::vector<std::string>{});
+    REQUIRE(trace.problems.empty());
     CHECK(trace.events(0).at(1).fields.at("data") == "[3,4]");
 #else
     CHECK(reports(trace, "--trace-format=ctf-1.8"));

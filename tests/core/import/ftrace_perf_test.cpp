@@ -86,7 +86,7 @@ TEST_CASE("events that ftrace missed are marked") {
 
 TEST_CASE("perf.data gives the samples that perf converts") {
     const ImportedTrace trace = importTrace(recordedTrace("perf.data"));
-    REQUIRE(trace.problems == std::vector<std::string>{});
+    REQUIRE(trace.problems.empty());
     CHECK(trace.eventCount() == 79158);
     CHECK(trace.description.format == "perf.data");
     CHECK(trace.description.streams[0].path == fs::canonical(recordedTrace("perf.data")));
