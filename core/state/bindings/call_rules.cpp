@@ -111,6 +111,7 @@ CallArguments interpretCall(const CallRule& rule, const CallValues& values) {
     constexpr std::int64_t rangeCloseOnExec = 4;
 
     const std::int64_t flags = values.flags.value_or(0);
+    const std::int64_t command = values.command.value_or(-1);
     CallArguments call{.effect = rule.effect, .descriptor = asDescriptor(values.descriptor)};
     call.other = values.other ? asDescriptor(values.other) : call.descriptor;
     switch (rule.style) {
@@ -118,16 +119,16 @@ CallArguments interpretCall(const CallRule& rule, const CallValues& values) {
     case Style::AlwaysCloseOnExec: call.closeOnExec = true; break;
     case Style::LowestBitIsCloseOnExec: call.closeOnExec = (flags & 1) != 0; break;
     case Style::Fcntl:
-        if (values.command == duplicate || values.command == duplicateCloseOnExec) {
+        if (command == duplicate || command == duplicateCloseOnExec) {
             call.effect = Duplicate;
-            call.closeOnExec = values.command == duplicateCloseOnExec;
-        } else if (values.command == setFlags) {
+            call.closeOnExec = command == duplicateCloseOnExec;
+        } else if (command == setFlags) {
             setsCloseOnExec(call, (flags & 1) != 0);
         }
         break;
     case Style::Ioctl:
-        if (values.command == clearCloseOnExec || values.command == setCloseOnExec)
-            setsCloseOnExec(call, values.command == setCloseOnExec);
+        if (command == clearCloseOnExec || command == setCloseOnExec)
+            setsCloseOnExec(call, command == setCloseOnExec);
         break;
     case Style::CloseRange:
         // The upper end is unsigned, and usually all ones.
