@@ -42,6 +42,8 @@ enum class Departure : std::uint8_t {
 struct Switch {
     Mention to;
     Departure departure = Departure::Unknown;
+    /// The switch that takes `to` off the CPU again was not recorded, so it is only known to run when it has events.
+    bool nextIsMissing = false;
 };
 
 struct Wake {
@@ -130,6 +132,8 @@ struct Coverage {
     bool allCalls = false;
     bool exits = false;
     bool frees = false;
+    bool firstWakeups = false;
+    bool requeues = false;
 };
 
 } // namespace weft

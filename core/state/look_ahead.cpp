@@ -67,7 +67,8 @@ std::optional<Mention> lookAheadForThread(const EventStore& store, const Binding
     const Block::Item& item = block.items()[first.item];
     const Block::Run& run = block.runs()[item.run];
     const StoredEvent event{item.time, firstStream, stream.typeOf(run.code), &block, &run, item.row};
-    if (event.isMarker())
+    // Where a tracer follows a program from CPU to CPU, an event says nothing of the time before it.
+    if (event.isMarker() || bindings.of(firstStream).profile->mayFollowOneProgram)
         return Mention();
     return Translator::ownThread({event, bindings.of(event.type), bindings.of(firstStream)}, names);
 }

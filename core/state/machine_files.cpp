@@ -1,5 +1,6 @@
 #include "core/state/machine.hpp"
 
+#include <climits>
 #include <string>
 
 namespace weft {
@@ -59,6 +60,9 @@ NameId Machine::resolvePath(FileTable& files, const CallArguments& call) {
         return call.path;
     if (path == ".")
         return files.pathOf(call.descriptor);
+    // Walks up and down a tree would make ever longer paths.
+    if (folder.size() + path.size() >= PATH_MAX)
+        return NameId::None;
     return names_->intern(std::string(folder) + (folder.ends_with('/') ? "" : "/") + std::string(path));
 }
 

@@ -63,8 +63,14 @@ void Machine::forgetThreads(Topics topics) {
     // Any thread that was not busy on another CPU may have run on this one, or been woken from it.
     for (Thread& thread : state_.threads) {
         const Cpu* cpu = thread.alive && thread.host == hostId_ ? cpuRunning(thread) : cpu_;
-        if (!thread.alive || thread.host != hostId_ || (cpu && cpu != cpu_) || thread.status == Status::Zombie)
+        if (!thread.alive || thread.host != hostId_ || (cpu && cpu != cpu_))
             continue;
+        if (thread.status == Status::Zombie) {
+            // Its free may be among the missing, and nothing else would end it.
+            if (topics.has(Topic::Lifecycle))
+                retire(thread);
+            continue;
+        }
         if (topics.has(Topic::Syscalls)) {
             forgetMode(thread);
             if (thread.files != FileTableId::None)
@@ -85,8 +91,10 @@ void Machine::forgetResources(Topics topics) {
         for (Cpu::SoftIrq& softIrq : cpu_->softIrqs)
             if (const NameId name = std::exchange(softIrq, {}).pending; name != NameId::None)
                 showRow({RowKind::SoftIrq, raw(cpu_->id), raw(name)}, RowState::Absent);
-    if (topics.has(Topic::Power) && cpu_->frequencyKHz != 0)
-        setFrequency(0);
+    // Any CPU can set another's frequency.
+    for (Cpu& cpu : host_->cpus)
+        if (topics.has(Topic::Power) && std::exchange(cpu.frequencyKHz, 0) != 0)
+            showRow({RowKind::Frequency, raw(cpu.id)}, RowState::Unknown);
     if (topics.has(Topic::Power) && cpu_->idleLevel >= 0)
         setIdleLevel(-1);
     if (topics.has(Topic::Disks)) {

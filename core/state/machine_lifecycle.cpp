@@ -57,6 +57,9 @@ void Machine::apply(const Fork& fork) {
     if (records(Topic::Switches))
         setStatus(child, Status::Forked);
     child.waker = currentWaker(Mode::Unknown);
+    // The fork puts it on a run queue before it returns, whether or not an event says so.
+    if (!coverage().firstWakeups)
+        makeRunnable(child);
 }
 
 void Machine::takeOverTid(Thread& thread, Tid tid) {
@@ -104,7 +107,9 @@ void Machine::exitThread() {
 void Machine::freeThread(Tid tid) {
     // A free comes late, so its TID may belong to a new thread by now.
     Thread* thread = find(tid);
-    if (!thread || !thread->exited)
+    const bool mayHaveExitedUnseen =
+        thread && thread->status == Status::Unknown && !thread->watched && !cpuRunning(*thread);
+    if (!thread || !(thread->exited || mayHaveExitedUnseen))
         return;
     thread->freed = true;
     if (thread->status == Status::Zombie || thread->status == Status::Unknown)

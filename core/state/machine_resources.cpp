@@ -45,6 +45,9 @@ void Machine::apply(const DiskEvent& event) {
         std::erase_if(disk.queued, [&](const DiskRequest& queued) {
             return queued.sector - event.sector < std::max<std::uint64_t>(event.sectors, 1) || queued.sectors == 0;
         });
+        // The same request again has been requeued, if that is not recorded.
+        if (!coverage().requeues && issued != disk.inFlight.end() && issued->sectors == event.sectors)
+            disk.inFlight.erase(issued);
         add(disk.inFlight, request);
         break;
     case DiskEvent::Step::Requeue:

@@ -75,7 +75,7 @@ void Machine::apply(const Switch& change) {
     // No interrupt survives a switch. A trap can, and on a real-time kernel so can a softirq.
     if (from.top().mode >= Mode::Trap) {
         dropFrames(from, {Mode::Irq});
-        if (!from.isKnown())
+        if (!from.isKnown() || from.kind == ThreadKind::Idle)
             forgetMode(from);
         for (const Frame& frame : from.stack())
             showHandler(*cpu_, frame, false);
@@ -101,6 +101,11 @@ void Machine::apply(const Switch& change) {
     else if (to.waker.sent != unknownTime && waitsForWakeup(to.status))
         makeRunnable(to);
     putOnCpu(to);
+    if (change.nextIsMissing) {
+        setStatus(to, Status::Unknown);
+        cpu_->current = cpu_->standIn;
+        show(*cpu_);
+    }
     cpu_->switchedIn = now_;
 }
 

@@ -113,9 +113,12 @@ void Machine::confirmCurrent(const Mention& mention) {
         return;
     if (thread.tid != mention.tid) {
         // An exec gives a thread its leader's TID some time before any event says so.
-        const Thread* leader = find(mention.tid);
+        const Thread* named = find(mention.tid);
+        // The leader gets that thread's old TID in exchange, and may make its last switch under it.
+        if (thread.exited && thread.pid == thread.tid && named && named->pid == thread.pid && !named->exited)
+            return;
         const bool sameProcess = mention.tid > 0 && thread.pid == mention.tid;
-        if (sameProcess && thread.isRunning() && leader && leader->exited && !cpuRunning(*leader)) {
+        if (sameProcess && thread.isRunning() && named && named->exited) {
             takeOverTid(thread, mention.tid);
         } else {
             vacate(*cpu_);
@@ -222,7 +225,7 @@ void Machine::dumpThread(const DumpedThread& dumped) {
         return;
     const bool mayRunUnseen = std::ranges::any_of(
         host_->cpus, [&](const Cpu& cpu) { return cpu.id != CpuId::None && !state_.runningOn(cpu); });
-    if (dumped.status == Status::Runnable && mayRunUnseen)
+    if ((dumped.status == Status::Runnable && mayRunUnseen) || (dumped.status == Status::Zombie && !coverage().frees))
         return;
     thread.exited |= dumped.status == Status::Zombie;
     thread.watched |= dumped.status == Status::Sleeping;

@@ -134,6 +134,8 @@ void Bindings::reconcile(HostId host, const std::vector<Binding*>& types) {
     coverage.allCalls = rawCalls || numbersAll || namedCalls >= mostCalls;
     coverage.exits = has(Meaning::Exit);
     coverage.frees = has(Meaning::Free);
+    coverage.firstWakeups = has(Meaning::WakeNew);
+    coverage.requeues = has(Meaning::DiskRequeue);
 }
 
 std::string placeholderFor(Numbering numbering, std::int64_t number) {

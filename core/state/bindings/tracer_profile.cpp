@@ -75,6 +75,7 @@ TracerProfile::TracerProfile(const TraceDescription& description) {
     else if (value({"domain"}) == "kernel")
         tracer = Tracer::LttngModules;
     isKernel = tracer != Tracer::Other && tracer != Tracer::LttngUst;
+    mayFollowOneProgram = tracer == Tracer::Perf || tracer == Tracer::Ftrace;
     host = value({"hostname", "host"});
     kernel = value({"kernel_release", "release"});
     architecture = value({"machine"});

@@ -34,6 +34,8 @@ struct TracerProfile {
     int wakePriorityOffset = 0;
     /// Its packets span the time that was traced, rather than just their own events.
     bool streamsTellCoverage = false;
+    /// It may have recorded one program's events only, and its trace does not say.
+    bool mayFollowOneProgram = false;
 };
 
 Departure decodeDeparture(std::int64_t state, StateEncoding encoding);

@@ -31,6 +31,16 @@ bool blockHasRunnableState(const BoundEvent& event) {
     return false;
 }
 
+/// perf and ftrace can record one program alone. Then its switches do not form a chain, which the block shows.
+bool nextSwitchIsMissing(const BoundEvent& event) {
+    const Block::Run& switches = *event.stored.run;
+    if (!event.stream.profile->mayFollowOneProgram || event.has(Role::OwnCpu) || switches.items < 2)
+        return false;
+    const std::uint32_t row = std::min(event.stored.row, switches.items - 2);
+    return switches.columns[event.binding.field(Role::OtherTid)][row] !=
+           switches.columns[event.binding.field(Role::SubjectTid)][row + 1];
+}
+
 DiskOperation operationOf(const BoundEvent& event) {
     if (event.has(Role::Kind))
         return event.integer(Role::Kind) & 1 ? DiskOperation::Write : DiskOperation::Read;
@@ -232,7 +242,8 @@ void Translator::apply(const BoundEvent& event, const Thread* thread) {
     switch (event.binding.meaning) {
     case Meaning::None:
     case Meaning::LogLine: return;
-    case Meaning::Switch: return machine.apply(Switch{otherMention(event), departure(event)});
+    case Meaning::Switch:
+        return machine.apply(Switch{otherMention(event), departure(event), nextSwitchIsMissing(event)});
     case Meaning::WakeSent: return wake(event, Wake::Stage::Sent);
     case Meaning::WakeArrived:
     case Meaning::WakeNew: return wake(event, Wake::Stage::Arrived);

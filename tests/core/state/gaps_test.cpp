@@ -67,3 +67,42 @@ TEST_CASE("a sound trace has no gaps, and a recording with losses has them") {
     CHECK(gapRows("lost-events") > 0);
     CHECK(gapRows("snapshot") > 0);
 }
+
+TEST_CASE("threads that die or are freed in a gap do not stay for ever") {
+    ScriptedTrace script;
+    script.at(1).exit(4).switchTo(4, 5, 32).loseUntil(10, 9).at(20).free(5).switchTo(6, 0);
+    OpenedTrace trace(script);
+    CHECK(trace.statusOf(4, 1) == "zombie");
+    CHECK_FALSE(trace.lives(4, 15));
+    CHECK(trace.lives(5, 15));
+    CHECK_FALSE(trace.lives(5, 20));
+}
+
+TEST_CASE("a gap on one CPU leaves another's frequency unknown") {
+    ScriptedTrace script;
+    script.at(1)
+        .event("power_cpu_frequency", {{"state", 800'000}, {"cpu_id", 1}})
+        .loseUntil(10, 1)
+        .at(20)
+        .switchTo(5, 0);
+    OpenedTrace trace(script);
+    CHECK(trace.snapshot(1).cpus.at(1).frequencyKHz == 800'000U);
+    CHECK_FALSE(trace.snapshot(20).cpus.at(1).frequencyKHz);
+}
+
+TEST_CASE("a perf recording of one program does not show what it switched to as running on") {
+    ScriptedTrace script(ScriptedTrace::Environment{{"tracer_name", "perf"}});
+    for (const int time : {10, 50, 90}) {
+        script.at(time).event("sched:sched_stat_runtime", {{"common_pid", 5}, {"pid", 5}});
+        script.at(time + 5).event("sched:sched_switch",
+                                  {{"common_pid", 5}, {"prev_pid", 5}, {"prev_state", 1}, {"next_pid", 7}});
+    }
+    script.at(100, 1).event("sched:sched_stat_runtime", {{"common_pid", 5}, {"pid", 5}});
+    OpenedTrace trace(script);
+    CHECK(trace.snapshot(12).cpus.at(0).tid == 5);
+    CHECK(trace.statusOf(5, 30) == "sleeping");
+    for (const int time : {30, 99}) {
+        CHECK(trace.statusOf(7, time) == "unknown");
+        CHECK_FALSE(trace.snapshot(time).cpus.at(0).tid);
+    }
+}

@@ -50,7 +50,7 @@ TEST_CASE("a reused TID is a new row, which the old owner's late free leaves alo
     ScriptedTrace script;
     script.at(1).exit(5).switchTo(5, 4, zombie).at(2).fork(4, 5).at(3).free(5);
     OpenedTrace trace(script);
-    CHECK(trace.statusOf(5, 3) == "forked");
+    CHECK(trace.statusOf(5, 3) == "runnable");
     CHECK(rowsOf(trace.catalog(), 5).size() == 2);
 }
 
@@ -115,6 +115,7 @@ TEST_CASE("the state dump fills in what is unknown and overrides nothing") {
     dump(script, 7, 7, 2, 5, 1);
     dump(script, 8, 8, 1, 1);
     dump(script, 9, 9, 1, 4, 1);
+    script.free(99);
     OpenedTrace trace(script);
     CHECK(trace.statusOf(5, 2) == "blocked");
     CHECK(trace.thread(5, 2).name == "t5");
@@ -177,4 +178,13 @@ TEST_CASE("two hosts keep separate states, also under one name") {
     CHECK(state.cpus[0].host != state.cpus[1].host);
     CHECK(state.cpus[0].tid != state.cpus[1].tid);
     CHECK(state.threads.size() == 4);
+}
+
+TEST_CASE("a leader may make its last switch under the old TID of the thread that execs") {
+    ScriptedTrace script;
+    script.at(1).fork(5, 6, 5).at(2, 1).switchTo(0, 6, 0).at(3).exit(5).at(4).switchTo(6, 0, reaped);
+    script.at(5, 1).event("sched_process_exec", {{"filename", "/bin/sleep"}, {"tid", 5}, {"old_tid", 6}});
+    OpenedTrace trace(script);
+    CHECK(trace.statusOf(6, 4) == "running");
+    CHECK(trace.thread(5, 5).id == trace.thread(6, 2).id);
 }

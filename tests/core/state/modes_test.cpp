@@ -214,9 +214,11 @@ TEST_CASE("a field that became an enumeration is read as its integer") {
 TEST_CASE("function calls stack up per thread, named by binary and offset, also past a longjmp") {
     ScriptedTrace script(ScriptedTrace::Environment{{"tracer_name", "lttng-ust"}});
     const auto function = [&](int time, const std::string& step, int address) {
-        script.at(time, time % 2).event("lttng_ust_cyg_profile:func_" + step, {{"$vtid", 5}, {"$vpid", 5}, {"addr", address}});
+        script.at(time, time % 2)
+            .event("lttng_ust_cyg_profile:func_" + step, {{"$vtid", 5}, {"$vpid", 5}, {"addr", address}});
     };
-    script.event("lttng_ust_statedump:bin_info", {{"$vtid", 6}, {"$vpid", 5}, {"baddr", 0x1000}, {"memsz", 0x1000}, {"path", "/bin/app"}});
+    script.event("lttng_ust_statedump:bin_info",
+                 {{"$vtid", 6}, {"$vpid", 5}, {"baddr", 0x1000}, {"memsz", 0x1000}, {"path", "/bin/app"}});
     function(1, "entry", 0x1010);
     function(2, "entry", 0x1020);
     function(3, "entry", 0x9000);
@@ -225,10 +227,20 @@ TEST_CASE("function calls stack up per thread, named by binary and offset, also 
     OpenedTrace trace(script);
     const ThreadId thread = trace.thread(5, 1).id;
     const auto slice = [&](std::uint32_t depth) {
-        return trace.ask<std::optional<Slice>>(requestSlice, RowKey{RowKind::UserCalls, raw(thread), depth}, timestampFromNs(3), SliceStep::At).value();
+        return trace
+            .ask<std::optional<Slice>>(requestSlice, RowKey{RowKind::UserCalls, raw(thread), depth}, timestampFromNs(3),
+                                       SliceStep::At)
+            .value();
     };
     CHECK(trace.catalog().threads.at(raw(thread)).callDepth == 3);
     CHECK(slice(0).label.ends_with("app+0x10"));
     CHECK(slice(2).label == "0x9000");
     CHECK(slice(2).range.end == timestampFromNs(4));
+}
+
+TEST_CASE("a request that is issued twice ends with one completion where requeues are not recorded") {
+    Running script;
+    for (const char* step : {"issue", "issue", "complete"})
+        script.event(std::string("block_rq_") + step, {{"dev", 8 << 20}, {"sector", 8}, {"nr_sector", 8}, {"rwbs", 4}});
+    CHECK(OpenedTrace(script).snapshot(1).disks.at(0).requests.empty());
 }
