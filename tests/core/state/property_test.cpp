@@ -19,7 +19,7 @@ void scramble(const std::vector<EventRecord>& recording, unsigned seed, Scripted
     for (const EventRecord& event : recording)
         if (random() % 100 < keep)
             events.push_back(&event);
-    const auto window = static_cast<std::ptrdiff_t>(1U << seed % 14);
+    const std::ptrdiff_t window = std::ptrdiff_t{1} << seed % 14;
     for (auto first = events.begin(); events.end() - first > window; first += window)
         std::shuffle(first, first + window, random);
 
