@@ -143,6 +143,8 @@ void declare(CLI::App& app, CommandLine& line) {
 
     CLI::App& events = grammar.traceCommand(Command::Events, "events", "List events in time order");
     grammar.range(events);
+    events.add_option("--filter", line.filter, "Only those that match, such as 'comm == gzip && fields.ret < 0'")
+        ->type_name("EXPR");
     events.add_option("--limit", line.limit, "Stop after N events")
         ->check(CLI::Validator(CLI::NonNegativeNumber).description(""))
         ->type_name("N");
@@ -160,6 +162,14 @@ void declare(CLI::App& app, CommandLine& line) {
 }
 
 } // namespace
+
+Filter parseFilterOption(const std::string& text) {
+    try {
+        return Filter::parse(text);
+    } catch (const FilterError& error) {
+        throw InputError(error.withCaret(text));
+    }
+}
 
 CommandLine parseCommandLine(int argc, char** argv) {
     CommandLine line;

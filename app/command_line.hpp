@@ -25,6 +25,9 @@ struct CommandLine : LaunchOptions {
     std::optional<std::size_t> top;
 };
 
+/// Throws an InputError that shows the place.
+Filter parseFilterOption(const std::string& text);
+
 /// Ends the program if the arguments are wrong or only ask for help.
 CommandLine parseCommandLine(int argc, char** argv);
 

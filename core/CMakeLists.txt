@@ -5,7 +5,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(core_libraries REQUIRED IMPORTED_TARGET liblz4 libxxhash libseccomp)
 
-weft_sources(sources base store state history analysis requests queries)
+weft_sources(sources base store state history filter workspace symbols analysis requests queries)
 file(GLOB import_sources CONFIGURE_DEPENDS import/*.cpp)
 add_library(weft_core STATIC ${sources} ${import_sources})
 # Packing neighbouring fields into vector registers makes the state machine wait for its own stores.
@@ -18,4 +18,6 @@ target_link_libraries(weft_core
 
 pkg_check_modules(import_libraries REQUIRED IMPORTED_TARGET re2)
 target_link_libraries(weft_core PRIVATE PkgConfig::import_libraries)
+pkg_check_modules(symbol_libraries REQUIRED IMPORTED_TARGET libdw)
+target_link_libraries(weft_core PRIVATE PkgConfig::symbol_libraries)
 add_subdirectory(import)

@@ -40,6 +40,8 @@ public:
 
     /// Matches every event.
     Filter() = default;
+    /// For one that was not typed.
+    explicit Filter(Expression root);
     /// Blank text matches every event. Throws FilterError.
     static Filter parse(std::string_view text);
 

@@ -13,7 +13,7 @@ enum class SubjectKind : std::uint8_t {
     Time,
     Host,
     Cpu,
-    Tid,
+    OwnTid,
     Pid,
     Ppid,
     Vtid,

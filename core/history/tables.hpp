@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/history/disk_table.hpp"
+#include "core/history/event_thread_table.hpp"
 #include "core/history/priority_table.hpp"
 #include "core/history/row_table.hpp"
 #include "core/history/sum_table.hpp"
@@ -12,6 +13,7 @@ namespace weft {
 /// The derived tables. Each is made from the first pass's journal; to add one, list it here.
 struct Tables {
     ThreadTable threads;
+    EventThreadTable eventThreads;
     RowTable rows;
     WakeTable wakeups;
     SumTable sums;
@@ -22,6 +24,7 @@ struct Tables {
 
     void add(RecordFile& file, const Journal& journal) {
         threads.add(journal);
+        eventThreads.add(file, journal);
         rows.add(file, journal);
         wakeups.add(file, journal);
         sums.add(journal);
@@ -36,6 +39,7 @@ struct Tables {
 
     /// After the last event.
     void finish(RecordFile& file) {
+        eventThreads.finish(file);
         rows.finish(file);
         wakeups.finish(file);
         disks.finish(file);
@@ -43,7 +47,7 @@ struct Tables {
 
     template <class Archive>
     void serialize(Archive& archive) {
-        archive(threads, rows, wakeups, sums, disks, priorities, typeCounts);
+        archive(threads, eventThreads, rows, wakeups, sums, disks, priorities, typeCounts);
     }
 };
 

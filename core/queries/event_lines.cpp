@@ -2,7 +2,6 @@
 
 #include "core/base/text.hpp"
 #include "core/base/time_text.hpp"
-#include "core/queries/field_text.hpp"
 #include "core/queries/titles.hpp"
 
 #include <fmt/format.h>
@@ -11,38 +10,37 @@ namespace weft {
 
 namespace {
 
+constexpr std::size_t mostOriginsKept = 4096;
+constexpr std::int64_t nsPerSecond = 1'000'000'000;
+constexpr std::size_t fractionDigits = 9;
+
 template <class Number>
 std::string numberOr(std::optional<Number> number, std::string_view unknown) {
     return number ? std::to_string(*number) : std::string(unknown);
 }
 
-std::optional<Tid> tidOf(const Event& event) {
-    return event.thread ? std::optional(event.thread->tid) : std::nullopt;
+std::string jsonString(std::string_view text) {
+    std::string json;
+    appendJsonString(json, text);
+    return json;
 }
 
-std::string_view commOf(const Index& index, const Event& event) {
-    return event.thread ? commOf(index, *event.thread) : "";
+std::string jsonOrNull(std::string_view text) {
+    return text.empty() ? "null" : jsonString(text);
 }
 
-void appendJsonOrNull(std::string& out, std::string_view text) {
-    if (text.empty())
-        out += "null";
-    else
-        appendJsonString(out, text);
-}
-
-void appendJsonFields(std::string& out, const EventType& type, const Event& event, FieldScope scope) {
-    out += '{';
-    for (std::size_t field = 0; field < type.fields.size(); ++field) {
-        if (type.fields[field].scope != scope)
-            continue;
-        if (out.back() != '{')
-            out += ',';
-        appendJsonString(out, type.fields[field].name);
-        out += ':';
-        appendFieldJson(out, type.fields[field], event, field);
-    }
-    out += '}';
+std::string describeOrigin(OutputFormat format, const Index& index, const Event& event) {
+    const std::string& host = index.bindings.hostNames()[raw(event.host)];
+    const std::optional<std::uint32_t> cpu = numberOf(event.cpu);
+    const std::optional<Tid> tid = event.thread ? known(event.thread->tid) : std::nullopt;
+    const std::string_view comm = event.thread ? commOf(index, *event.thread) : "";
+    if (format == OutputFormat::Json)
+        return fmt::format(R"(,"host":{},"cpu":{},"tid":{},"comm":{},"name":)", jsonOrNull(host), numberOr(cpu, "null"),
+                           numberOr(tid, "null"), jsonOrNull(comm));
+    if (format == OutputFormat::Csv)
+        return fmt::format(",{},{},{},{},", csvText(host), numberOr(cpu, ""), numberOr(tid, ""), csvText(comm));
+    return fmt::format("{} [{:>3}] {:>15} {:<7} ", index.bindings.hostNames().size() > 1 ? ' ' + printable(host) : "",
+                       numberOr(cpu, "?"), printable(comm), numberOr(tid, "?"));
 }
 
 } // namespace
@@ -52,53 +50,93 @@ void EventLines::appendHeader(std::string& out) const {
         out += "time_ns,host,cpu,tid,comm,name,fields,context\n";
 }
 
-void EventLines::append(std::string& out, const Index& index, const Event& event, const State& state) {
-    switch (format_) {
-    case OutputFormat::Text: appendText(out, index, event, state); break;
-    case OutputFormat::Json: appendJson(out, index, event); break;
-    case OutputFormat::Csv: appendCsv(out, index, event); break;
+void EventLines::append(std::string& out, const Index& index, const Event& event, const State* state) {
+    if (format_ == OutputFormat::Text)
+        return appendText(out, index, event, state);
+
+    const bool isJson = format_ == OutputFormat::Json;
+    out += isJson ? R"({"time_ns":)" : "";
+    const fmt::format_int time(toNs(event.time));
+    out.append(time.data(), time.size());
+    out += originOf(index, event);
+    out += layoutOf(index, event.type).name;
+    for (const FieldScope scope : {FieldScope::Payload, FieldScope::Context}) {
+        if (isJson) {
+            out += scope == FieldScope::Payload ? R"(,"fields":)" : R"(,"context":)";
+            appendJsonFields(out, index, event, scope);
+        } else {
+            cell_.clear();
+            appendJsonFields(cell_, index, event, scope);
+            out += ',';
+            out += csvText(cell_);
+        }
+    }
+    out += isJson ? "}\n" : "\n";
+}
+
+const EventLines::Layout& EventLines::layoutOf(const Index& index, TypeId id) {
+    layouts_.resize(index.store.typeCount());
+    std::optional<Layout>& layout = layouts_[raw(id)];
+    if (layout)
+        return *layout;
+    const EventType& type = index.store.type(id);
+    layout = Layout{format_ == OutputFormat::Text   ? printable(type.name)
+                    : format_ == OutputFormat::Json ? jsonString(type.name)
+                                                    : csvText(type.name)};
+    for (std::size_t field = 0; field < type.fields.size(); ++field) {
+        const std::string& name = type.fields[field].name;
+        layout->fields.push_back({format_ == OutputFormat::Text ? ' ' + printable(name) + '=' : jsonString(name) + ':',
+                                  FieldText(index, id, field)});
+    }
+    return *layout;
+}
+
+const std::string& EventLines::originOf(const Index& index, const Event& event) {
+    if (origins_.size() == mostOriginsKept)
+        origins_.clear();
+    const Thread* thread = event.thread;
+    std::string& origin = origins_[{event.host, event.cpu, thread ? thread->id : ThreadId::None,
+                                    thread ? thread->tid : unknownTid, thread ? thread->name : NameId::None}];
+    if (origin.empty())
+        origin = describeOrigin(format_, index, event);
+    return origin;
+}
+
+void EventLines::appendText(std::string& out, const Index& index, const Event& event, const State* state) {
+    const std::int64_t ns = toNs(event.time);
+    if (ns < 0 || ns / nsPerSecond != second_) {
+        second_ = ns < 0 ? -1 : ns / nsPerSecond;
+        secondText_ = formatSeconds(event.time);
+    } else {
+        // The added second gives the fraction its leading zeros.
+        const fmt::format_int fraction(nsPerSecond + ns % nsPerSecond);
+        std::copy_n(fraction.data() + 1, fractionDigits, secondText_.end() - fractionDigits);
+    }
+    out += secondText_;
+    out += originOf(index, event);
+    const Layout& layout = layoutOf(index, event.type);
+    out += layout.name;
+    for (const Field& field : layout.fields) {
+        out += field.label;
+        field.text.append(out, index, event, state);
     }
     out += '\n';
 }
 
-void EventLines::appendText(std::string& out, const Index& index, const Event& event, const State& state) {
-    const EventType& type = index.store.type(event.type);
-    out += formatSeconds(event.time);
-    if (index.bindings.hostNames().size() > 1)
-        out += ' ' + printable(index.bindings.hostNames()[raw(event.host)]);
-    fmt::format_to(std::back_inserter(out), " [{:>3}] {:>15} {:<7} {}", numberOr(numberOf(event.cpu), "?"),
-                   printable(commOf(index, event)), numberOr(tidOf(event), "?"), printable(type.name));
-    for (std::size_t field = 0; field < type.fields.size(); ++field) {
-        out += ' ' + printable(type.fields[field].name) + '=';
-        appendFieldText(out, index, event, field, &state);
+void EventLines::appendJsonFields(std::string& out, const Index& index, const Event& event, FieldScope scope) {
+    const std::vector<FieldType>& types = index.store.type(event.type).fields;
+    const Layout& layout = layoutOf(index, event.type);
+    out += '{';
+    const std::size_t start = out.size();
+    for (std::size_t field = 0; field < types.size(); ++field) {
+        if (types[field].scope != scope)
+            continue;
+        if (out.size() > start)
+            out += ',';
+        out += layout.fields[field].label;
+        appendFieldJson(out, types[field], event, field);
     }
-}
-
-void EventLines::appendJson(std::string& out, const Index& index, const Event& event) {
-    const EventType& type = index.store.type(event.type);
-    fmt::format_to(std::back_inserter(out), R"({{"time_ns":{},"host":)", toNs(event.time));
-    appendJsonOrNull(out, index.bindings.hostNames()[raw(event.host)]);
-    fmt::format_to(std::back_inserter(out), R"(,"cpu":{},"name":)", numberOr(numberOf(event.cpu), "null"));
-    appendJsonString(out, type.name);
-    fmt::format_to(std::back_inserter(out), R"(,"tid":{},"comm":)", numberOr(tidOf(event), "null"));
-    appendJsonOrNull(out, commOf(index, event));
-    out += R"(,"fields":)";
-    appendJsonFields(out, type, event, FieldScope::Payload);
-    out += R"(,"context":)";
-    appendJsonFields(out, type, event, FieldScope::Context);
     out += '}';
-}
-
-void EventLines::appendCsv(std::string& out, const Index& index, const Event& event) {
-    const EventType& type = index.store.type(event.type);
-    fmt::format_to(std::back_inserter(out), "{},{},{},{},{},{}", toNs(event.time),
-                   csvText(index.bindings.hostNames()[raw(event.host)]), numberOr(numberOf(event.cpu), ""),
-                   numberOr(tidOf(event), ""), csvText(commOf(index, event)), csvText(type.name));
-    for (const FieldScope scope : {FieldScope::Payload, FieldScope::Context}) {
-        std::string fields;
-        appendJsonFields(fields, type, event, scope);
-        out += ',' + csvText(fields);
-    }
 }
 
 } // namespace weft

@@ -5,8 +5,12 @@
 
 namespace weft {
 
-/// `state` is the one before the event.
-EventRecord describeEvent(const Index& index, const Event& event, const State& state);
+/// `state` is as for FieldText.
+EventRecord describeEvent(const Index& index, const Event& event, const State* state);
+
+inline EventRecord describeEvent(const Index& index, const Event& event, const State& state) {
+    return describeEvent(index, event, &state);
+}
 
 /// Leaves `replay` just before the event. Empty past the last.
 std::optional<EventRecord> readEvent(const Index& index, Replay& replay, Position position);

@@ -6,7 +6,7 @@
 
 namespace weft {
 
-EventRecord describeEvent(const Index& index, const Event& event, const State& state) {
+EventRecord describeEvent(const Index& index, const Event& event, const State* state) {
     const EventType& type = index.store.type(event.type);
     EventRecord record{.position = event.position,
                        .time = event.time,
@@ -21,7 +21,7 @@ EventRecord describeEvent(const Index& index, const Event& event, const State& s
     }
     for (std::size_t field = 0; field < type.fields.size(); ++field) {
         FieldRecord value{type.fields[field].name, type.fields[field].scope};
-        appendFieldText(value.text, index, event, field, &state);
+        FieldText(index, event.type, field).append(value.text, index, event, state);
         appendFieldJson(value.json, type.fields[field], event, field);
         record.fields.push_back(std::move(value));
     }

@@ -1,13 +1,15 @@
 #include "core/queries/field_text.hpp"
 
 #include "core/base/text.hpp"
+#include "core/queries/error_names.hpp"
 #include "core/state/bindings/call_rules.hpp"
 
+#include <absl/container/flat_hash_set.h>
+#include <absl/strings/ascii.h>
 #include <fmt/format.h>
 
 #include <charconv>
 #include <cmath>
-#include <cstring>
 
 namespace weft {
 
@@ -17,6 +19,11 @@ template <class Integer>
 void appendInteger(std::string& out, Integer value, int base = 10) {
     std::array<char, 24> digits;
     out.append(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value, base).ptr);
+}
+
+void appendHexadecimal(std::string& out, std::uint64_t bits) {
+    out += "0x";
+    appendInteger(out, bits, 16);
 }
 
 void appendNote(std::string& out, std::string_view note) {
@@ -35,16 +42,20 @@ std::string_view labelOf(const FieldType& type, std::uint64_t value) {
     return {};
 }
 
-std::string_view errorName(std::int64_t result) {
-    constexpr std::array restarts{"ERESTARTSYS", "ERESTARTNOINTR", "ERESTARTNOHAND", "ENOIOCTLCMD",
-                                  "ERESTART_RESTARTBLOCK"};
-    constexpr std::int64_t firstRestart = 512;
-    if (result >= 0 || result < -4095)
-        return {};
-    if (-result >= firstRestart && -result - firstRestart < std::ssize(restarts))
-        return restarts[-result - firstRestart];
-    const char* name = strerrorname_np(static_cast<int>(-result));
-    return name ? name : "";
+/// Tracers leave many pointers unmarked. In a system call, `start` and the like are pointers too.
+bool namesAddress(std::string_view name, bool ofCall) {
+    static const absl::flat_hash_set<std::string_view> always{"ip",   "parent_ip", "call_site", "caller", "ptr",
+                                                              "addr", "address",   "baddr",     "vaddr",  "uaddr"};
+    static const absl::flat_hash_set<std::string_view> inCalls{
+        "buf",     "ubuf",      "buff", "buffer", "statbuf",   "brk",  "start", "uaddr2",
+        "umyaddr", "uservaddr", "act",  "oact",   "nset",      "oset", "rqtp",  "rmtp",
+        "dirent",  "tidptr",    "head", "optval", "stat_addr", "argv", "envp",  "msg"};
+    return always.contains(name) || name.ends_with("_ptr") || (ofCall && inCalls.contains(name));
+}
+
+bool namesAmount(std::string_view name) {
+    constexpr std::array words{"len", "size", "count", "off", "pos", "bytes"};
+    return std::ranges::any_of(words, [&](const char* word) { return name.find(word) != std::string_view::npos; });
 }
 
 std::string_view fileOf(const Index& index, const State* state, const Event& event, std::int64_t descriptor) {
@@ -66,41 +77,83 @@ void appendFieldJson(std::string& out, const FieldType& type, const StoredEvent&
     }
 }
 
-void appendFieldText(std::string& out, const Index& index, const Event& event, std::size_t field, const State* state) {
-    const FieldType& type = index.store.type(event.type).fields[field];
-    if (type.kind == FieldKind::Text)
-        return appendQuoted(out, event.text(field));
-    if (type.kind == FieldKind::Json) {
-        out += printable(event.text(field));
-        return;
+FieldText::FieldText(const Index& index, TypeId type, std::size_t field) : field_(field) {
+    const FieldType& described = index.store.type(type).fields[field];
+    const Binding& binding = index.bindings.of(type);
+    const auto plays = [&](Role role) { return binding.has(role) && binding.field(role) == field; };
+    const bool ofCall = binding.meaning == Meaning::CallEntry || binding.meaning == Meaning::CallExit;
+
+    if (binding.meaning == Meaning::CallExit && plays(Role::Result))
+        note_ = Note::Error;
+    else if (!described.labels.empty())
+        note_ = Note::Label;
+    else if (textsNeedState(binding) && (plays(Role::Descriptor) || plays(Role::OtherDescriptor)))
+        note_ = Note::File;
+    else if (binding.numbering != Numbering::None && binding.meaning != Meaning::DumpName && plays(Role::Number))
+        note_ = Note::Number;
+
+    if (described.hexadecimal || (described.kind == FieldKind::Unsigned && namesAddress(described.name, ofCall)))
+        base_ = Base::Hexadecimal;
+    else if (ofCall && !namesAmount(described.name))
+        base_ = Base::HexadecimalIfLarge;
+}
+
+bool FieldText::isHexadecimal(std::uint64_t bits) const {
+    // Where 64-bit kernels put a process's heap, libraries and stack.
+    constexpr std::uint64_t lowestPointer = std::uint64_t{1} << 38;
+    constexpr std::uint64_t endOfPointers = std::uint64_t{1} << 48;
+    return base_ == Base::Hexadecimal ||
+           (base_ == Base::HexadecimalIfLarge && bits >= lowestPointer && bits < endOfPointers);
+}
+
+void FieldText::appendList(std::string& out, std::string_view json) const {
+    bool inString = false;
+    for (std::size_t at = 0; at < json.size();) {
+        std::size_t length = inString && json[at] == '\\' ? 2 : 1;
+        inString ^= json[at] == '"';
+        if (!inString && (json[at] == '-' || absl::ascii_isdigit(json[at]))) {
+            length = std::min(json.find_first_of(",]}", at), json.size()) - at;
+            const char* const end = json.data() + at + length;
+            if (std::uint64_t bits = 0;
+                std::from_chars(json.data() + at, end, bits).ptr == end && isHexadecimal(bits)) {
+                appendHexadecimal(out, bits);
+                at += length;
+                continue;
+            }
+        }
+        out += json.substr(at, length);
+        at += length;
     }
+}
+
+void FieldText::append(std::string& out, const Index& index, const Event& event, const State* state) const {
+    const FieldType& type = index.store.type(event.type).fields[field_];
+    if (type.kind == FieldKind::Text)
+        return appendQuoted(out, event.text(field_));
+    if (type.kind == FieldKind::Json)
+        return appendList(out, printable(event.text(field_)));
     if (type.kind == FieldKind::Real) {
-        fmt::format_to(std::back_inserter(out), "{}", event.real(field));
+        fmt::format_to(std::back_inserter(out), "{}", event.real(field_));
         return;
     }
 
-    const Binding& binding = index.bindings.of(event.type);
-    const auto plays = [&](Role role) { return binding.has(role) && binding.field(role) == field; };
-    const std::int64_t value = event.integer(field);
-    const std::string_view error = binding.meaning == Meaning::CallExit && plays(Role::Result) ? errorName(value) : "";
-    if (!error.empty()) {
+    const std::int64_t value = event.integer(field_);
+    if (const std::string_view error = note_ == Note::Error ? errorName(value) : ""; !error.empty()) {
         appendInteger(out, value);
         return appendNote(out, error);
     }
-    if (type.hexadecimal) {
-        out += "0x";
-        appendInteger(out, event.bits(field), 16);
-    } else {
-        appendFieldJson(out, type, event, field);
-    }
+    if (isHexadecimal(event.bits(field_)))
+        appendHexadecimal(out, event.bits(field_));
+    else
+        appendFieldJson(out, type, event, field_);
 
-    if (!type.labels.empty()) {
-        appendNote(out, labelOf(type, event.bits(field)));
-    } else if (binding.meaning == Meaning::CallEntry && (plays(Role::Descriptor) || plays(Role::OtherDescriptor))) {
+    if (note_ == Note::Label)
+        appendNote(out, labelOf(type, event.bits(field_)));
+    else if (note_ == Note::File)
         appendNote(out, fileOf(index, state, event, value));
-    } else if (binding.numbering != Numbering::None && binding.meaning != Meaning::DumpName && plays(Role::Number)) {
-        appendNote(out, nameOfNumber(index.names, binding.numbering, value, index.bindings.of(event.stream)));
-    }
+    else if (note_ == Note::Number)
+        appendNote(out, nameOfNumber(index.names, index.bindings.of(event.type).numbering, value,
+                                     index.bindings.of(event.stream)));
 }
 
 } // namespace weft

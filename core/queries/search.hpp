@@ -42,6 +42,13 @@ struct MarkQuery {
     /// As in TimelineQuery.
     TimeRange range;
     int width = 0;
+
+    /// For a time within the range.
+    std::size_t pixelOf(Timestamp time) const {
+        const double share = static_cast<double>((time - range.begin).count()) /
+                             static_cast<double>(std::max(range.length(), Duration(1)).count());
+        return static_cast<std::size_t>(std::min(static_cast<int>(share * width), width - 1));
+    }
 };
 
 struct MatchMarks {
@@ -81,6 +88,9 @@ public:
 
 private:
     class Findings;
+    class PageJob;
+    class StepJob;
+    class MarkJob;
 
     Scheduler* scheduler_;
     std::shared_ptr<Findings> findings_;

@@ -5,7 +5,7 @@
 
 namespace weft {
 
-/// Answers as soon as the traces have been found, long before they are read.
+/// Answers as soon as each stream has begun, long before the traces are read.
 Ticket requestTraceIdentity(Scheduler& scheduler, Receiver<TraceIdentity> receive);
 
 } // namespace weft

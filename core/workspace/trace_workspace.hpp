@@ -63,7 +63,7 @@ struct ViewSettings {
 ///
 /// Every change is on disk when its call returns, which takes a few milliseconds. It is applied to what the files hold
 /// at that moment, so another window's changes stay, and show here afterwards. Changes throw SaveError; they then
-/// hold in this object only.
+/// hold in this object, and are tried again with the next.
 class TraceWorkspace {
 public:
     explicit TraceWorkspace(const TraceIdentity& identity, const std::filesystem::path& folder = userDataFolder());
@@ -80,12 +80,21 @@ public:
     /// Adds it, or replaces the one with its id. Returns the id.
     std::string saveBookmark(Bookmark bookmark);
     void removeBookmark(const std::string& id);
-    /// `change` should touch only what the user changed (add one pin; do not assign all), so that another window's
-    /// pins stay.
+    /// Only the difference that `change` makes to view() is saved, so that another window's pins stay.
     void updateView(const std::function<void(ViewSettings&)>& change);
 
 private:
+    void save();
+    void saveTo(std::size_t file);
+
     std::vector<DataFile> files_;
+    /// The file that holds each bookmark, by id.
+    std::map<std::string, std::size_t> homes_;
+    /// By id; empty for a removal.
+    std::map<std::string, std::optional<Bookmark>> unsaved_;
+    /// As last read or written. What `view_` differs in is this window's to save.
+    ViewSettings savedView_;
+    std::vector<std::string> damageKept_;
     std::vector<Bookmark> bookmarks_;
     ViewSettings view_;
     std::vector<std::string> problems_;

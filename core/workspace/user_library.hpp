@@ -45,10 +45,14 @@ public:
     void removeRecentTrace(const RecentTrace& paths);
 
 private:
-    void update(const std::function<void(Content&)>& change);
+    using Change = std::function<void(Content&)>;
+
+    void update(Change change);
 
     DataFile file_;
     Content content_;
+    /// Those that could not be saved are tried again with the next.
+    std::vector<Change> unsaved_;
     std::string problem_;
 };
 

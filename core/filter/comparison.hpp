@@ -1,0 +1,64 @@
+#pragma once
+
+#include "core/base/time.hpp"
+#include "core/filter/expression.hpp"
+#include "core/store/schema.hpp"
+
+#include <absl/container/flat_hash_map.h>
+
+namespace weft {
+
+/// Some of the 64-bit integers, by their bits.
+class IntegerSet {
+public:
+    /// The `span` after `low` belong too. They wrap around, so one form serves signed and unsigned ranges.
+    void add(std::uint64_t low, std::uint64_t span) { ranges_.emplace_back(low, span); }
+
+    bool contains(std::uint64_t bits) const {
+        for (const auto& [low, span] : ranges_)
+            if (bits - low <= span)
+                return true;
+        return false;
+    }
+
+private:
+    std::vector<std::pair<std::uint64_t, std::uint64_t>> ranges_;
+};
+
+/// Decides one Test or PlainText for a value.
+class Comparison {
+public:
+    /// `test` outlives it. `trace` gives times their meaning.
+    Comparison(const Expression& test, TimeRange trace);
+
+    /// Lets the labels of an integer field stand for their values, and for a call's result the names of errors.
+    void learnNames(const FieldType& field, bool isResult);
+
+    /// What the trace does not tell passes no test.
+    bool accepts(const SubjectValue& value);
+    bool accepts(std::string_view text);
+
+    bool accepts(std::uint64_t bits, bool isSigned) {
+        if (test_->pattern)
+            return matchesInteger(bits, isSigned) != negated_;
+        return (isSigned ? signed_ : unsigned_).contains(bits) != negated_;
+    }
+
+    /// It asks that a value is not something.
+    bool isNegated() const { return negated_; }
+
+private:
+    bool acceptsReal(double real) const;
+    bool matchesInteger(std::uint64_t bits, bool isSigned);
+    bool matches(std::string_view text);
+
+    const Expression* test_;
+    bool negated_;
+    IntegerSet signed_;
+    IntegerSet unsigned_;
+    std::vector<double> reals_;
+    /// Few texts make up most of a trace, and a lookup costs less than a pattern.
+    absl::flat_hash_map<std::string, bool> matched_;
+};
+
+} // namespace weft

@@ -1,0 +1,243 @@
+#include "core/filter/judge.hpp"
+
+#include "core/state/bindings/bound_event.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace weft {
+
+namespace {
+
+Verdict verdictOf(bool holds) {
+    return holds ? Verdict::Yes : Verdict::No;
+}
+
+Verdict opposite(Verdict verdict) {
+    return verdict == Verdict::Maybe ? verdict : verdictOf(verdict == Verdict::No);
+}
+
+/// Whether one of the strings in an array or structure is accepted.
+bool holdsText(std::string_view json, Comparison& comparison) {
+    if (json.find('"') == std::string_view::npos || (!comparison.accepts(json) && json.find('\\') == json.npos))
+        return false;
+    bool found = false;
+    const auto look = [&](int, nlohmann::json::parse_event_t step, const nlohmann::json& value) {
+        if (step == nlohmann::json::parse_event_t::value && value.is_string())
+            found = found || comparison.accepts(std::string_view(value.get_ref<const std::string&>()));
+        return true;
+    };
+    return !nlohmann::json::parse(json, look, false).is_discarded() && found;
+}
+
+bool mentionsThread(const Expression& expression) {
+    const SubjectKind kind = expression.subject.kind;
+    const bool isEarly = kind == SubjectKind::Name || kind == SubjectKind::Field || kind == SubjectKind::Cpu ||
+                         kind == SubjectKind::OwnTid || kind == SubjectKind::Time;
+    return expression.kind == Expression::Kind::PlainText || !isEarly ||
+           std::ranges::any_of(expression.operands, mentionsThread);
+}
+
+} // namespace
+
+struct Judge::Plan {
+    enum class Kind : std::uint8_t { Constant, Subject, Integer, Text, TextInJson, Not, And, Or, Xor };
+
+    Kind kind = Kind::Constant;
+    bool constant = false;
+    bool isSigned = false;
+    /// What a test needs.
+    Sight sight = Sight::Type;
+    std::size_t field = 0;
+    std::optional<BoundSubject> subject;
+    /// Types share it, unless their field has names for its values.
+    std::shared_ptr<Comparison> comparison;
+    std::vector<Plan> operands;
+    /// The name that a test of comm was last asked about. A thread has many events in a row.
+    NameId lastName = NameId::None;
+    bool lastAnswer = false;
+
+    bool acceptsBits(std::uint64_t bits) const { return comparison->accepts(bits, isSigned); }
+    bool readsFields() const { return sight == Sight::Fields || std::ranges::any_of(operands, &Plan::readsFields); }
+    bool holds(const Index& index, const Event& event);
+    Verdict judge(const Index& index, const Event& event, Sight seen);
+};
+
+bool Judge::Plan::holds(const Index& index, const Event& event) {
+    switch (kind) {
+    case Kind::Constant: return constant;
+    case Kind::Integer: return acceptsBits(event.bits(field));
+    case Kind::Text: return comparison->accepts(event.text(field));
+    case Kind::TextInJson: return holdsText(event.text(field), *comparison);
+    default: break;
+    }
+    const NameId name = sight == Sight::Comm && event.thread ? event.thread->name : NameId::None;
+    if (name == NameId::None || name != lastName)
+        lastAnswer = comparison->accepts(subject->read(index, event));
+    lastName = name;
+    return lastAnswer;
+}
+
+Verdict Judge::Plan::judge(const Index& index, const Event& event, Sight seen) {
+    if (kind < Kind::Not)
+        return sight > seen ? Verdict::Maybe : verdictOf(holds(index, event));
+    if (kind == Kind::Not)
+        return opposite(operands.front().judge(index, event, seen));
+
+    const Verdict decisive = kind == Kind::And ? Verdict::No : kind == Kind::Or ? Verdict::Yes : Verdict::Maybe;
+    Verdict verdict = verdictOf(kind == Kind::And);
+    for (Plan& operand : operands) {
+        const Verdict next = operand.judge(index, event, seen);
+        if (next == decisive)
+            return next;
+        if (kind == Kind::Xor)
+            verdict = verdictOf(verdict != next);
+        else if (next == Verdict::Maybe)
+            verdict = next;
+    }
+    return verdict;
+}
+
+/// Makes the plans. It keeps the comparisons that they share.
+class Judge::Planner {
+public:
+    Plan plan(const Index& index, const Event& event, const Expression& expression) {
+        if (expression.kind == Expression::Kind::Test)
+            return test(index, event, expression);
+        if (expression.kind == Expression::Kind::PlainText)
+            return plainText(index, event, expression);
+        Plan joined{.kind = expression.kind == Expression::Kind::Not   ? Plan::Kind::Not
+                            : expression.kind == Expression::Kind::And ? Plan::Kind::And
+                            : expression.kind == Expression::Kind::Or  ? Plan::Kind::Or
+                                                                       : Plan::Kind::Xor};
+        for (const Expression& operand : expression.operands)
+            joined.operands.push_back(plan(index, event, operand));
+        return simplified(index, event, std::move(joined));
+    }
+
+private:
+    std::shared_ptr<Comparison> comparisonFor(const Index& index, const Expression& test) {
+        std::shared_ptr<Comparison>& shared = comparisons_[&test];
+        if (!shared)
+            shared = std::make_shared<Comparison>(test, index.range);
+        return shared;
+    }
+
+    static Plan simplified(const Index& index, const Event& event, Plan plan) {
+        if (const Verdict verdict = plan.judge(index, event, Sight::Type); verdict != Verdict::Maybe)
+            return {.constant = verdict == Verdict::Yes};
+        if (plan.kind != Plan::Kind::And && plan.kind != Plan::Kind::Or)
+            return plan;
+        // The constants that are left decide nothing.
+        std::erase_if(plan.operands, [](const Plan& operand) { return operand.kind == Plan::Kind::Constant; });
+        return plan.operands.size() == 1 ? std::move(plan.operands.front()) : std::move(plan);
+    }
+
+    Plan reading(const Index& index, const Event& event, const Subject& subject, const Expression& test) {
+        BoundSubject bound(index, subject, event.type);
+        const Sight sight = bound.sight();
+        return simplified(index, event,
+                          {.kind = Plan::Kind::Subject,
+                           .sight = sight,
+                           .subject = std::move(bound),
+                           .comparison = comparisonFor(index, test)});
+    }
+
+    Plan test(const Index& index, const Event& event, const Expression& test) {
+        if (test.subject.kind == SubjectKind::QualifiedName)
+            return qualifiedName(index, event, test);
+        Plan plan = reading(index, event, test.subject, test);
+        if (!plan.subject || !plan.subject->field())
+            return plan;
+        plan.field = *plan.subject->field();
+        const FieldType& field = index.store.type(event.type).fields[plan.field];
+        if (!field.isInteger())
+            return plan;
+        plan.kind = Plan::Kind::Integer;
+        plan.isSigned = field.kind == FieldKind::Signed;
+        const Binding& binding = index.bindings.of(event.type);
+        const bool isResult = binding.meaning == Meaning::CallExit && binding.has(Role::Result) &&
+                              binding.field(Role::Result) == plan.field;
+        if (isResult || !field.labels.empty()) {
+            plan.comparison = std::make_shared<Comparison>(test, index.range);
+            plan.comparison->learnNames(field, isResult);
+        }
+        return plan;
+    }
+
+    Plan qualifiedName(const Index& index, const Event& event, const Expression& test) {
+        const std::string& name = index.store.type(event.type).name;
+        std::vector<std::string> spellings{name, name.substr(name.find('.') + 1)};
+        const SubjectValue channel = BoundSubject(index, {SubjectKind::Channel}, event.type).read(index, event);
+        if (const auto* text = std::get_if<std::string_view>(&channel))
+            spellings.push_back(std::string(*text) + '.' + name);
+        Comparison& comparison = *comparisonFor(index, test);
+        const auto accepted = [&](std::string_view spelling) { return comparison.accepts(spelling); };
+        return {.constant = comparison.isNegated() ? std::ranges::all_of(spellings, accepted)
+                                                   : std::ranges::any_of(spellings, accepted)};
+    }
+
+    Plan plainText(const Index& index, const Event& event, const Expression& text) {
+        Plan anywhere{.kind = Plan::Kind::Or};
+        for (const SubjectKind kind : {SubjectKind::Name, SubjectKind::Comm})
+            anywhere.operands.push_back(reading(index, event, {kind}, text));
+        const std::vector<FieldType>& fields = index.store.type(event.type).fields;
+        for (std::size_t field = 0; field < fields.size(); ++field)
+            if (const FieldKind kind = fields[field].kind; kind == FieldKind::Text || kind == FieldKind::Json)
+                anywhere.operands.push_back(
+                    {.kind = kind == FieldKind::Text ? Plan::Kind::Text : Plan::Kind::TextInJson,
+                     .sight = Sight::Fields,
+                     .field = field,
+                     .comparison = comparisonFor(index, text)});
+        return simplified(index, event, std::move(anywhere));
+    }
+
+    absl::flat_hash_map<const Expression*, std::shared_ptr<Comparison>> comparisons_;
+};
+
+Judge::Judge(Filter filter) : filter_(std::move(filter)), planner_(std::make_unique<Planner>()) {}
+Judge::Judge(Judge&&) noexcept = default;
+Judge& Judge::operator=(Judge&&) noexcept = default;
+Judge::~Judge() = default;
+
+Judge::Plan& Judge::planFor(const Index& index, const Event& event) {
+    if (raw(event.type) >= plans_.size())
+        plans_.resize(index.store.typeCount());
+    std::unique_ptr<Plan>& plan = plans_[raw(event.type)];
+    if (!plan)
+        plan = std::make_unique<Plan>(filter_.matchesAll() ? Plan{.constant = true}
+                                                           : planner_->plan(index, event, *filter_.root()));
+    return *plan;
+}
+
+Verdict Judge::judge(const Index& index, const Event& event, Sight sight) {
+    return planFor(index, event).judge(index, event, sight);
+}
+
+bool Judge::readsFields(const Index& index, const Event& event) {
+    return planFor(index, event).readsFields();
+}
+
+void Judge::select(const Index& index, Event event, std::vector<Row>& rows) {
+    Plan& plan = planFor(index, event);
+    const std::uint32_t count = event.run->items;
+    rows.clear();
+    if (plan.kind == Plan::Kind::Integer) {
+        const Column column = event.run->columns[plan.field];
+        for (std::uint32_t row = 0; row < count; ++row)
+            if (plan.acceptsBits(column[row]))
+                rows.push_back({row, Verdict::Yes});
+        return;
+    }
+    const BoundEvent bound{event, index.bindings.of(event.type), index.bindings.of(event.stream)};
+    for (event.row = 0; event.row < count; ++event.row) {
+        event.cpu = bound.cpu();
+        if (const Verdict verdict = plan.judge(index, event, Sight::Fields); verdict != Verdict::No)
+            rows.push_back({event.row, verdict});
+    }
+}
+
+bool dependsOnLaterEvents(const Filter& filter) {
+    return !filter.matchesAll() && mentionsThread(*filter.root());
+}
+
+} // namespace weft

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "core/filter/comparison.hpp"
+#include "core/filter/subject_values.hpp"
+
+namespace weft {
+
+enum class Verdict : std::uint8_t { No, Maybe, Yes };
+
+/// Applies a filter to events of which more or less is known. A replay and a scan of blocks both ask it, and so agree.
+class Judge {
+public:
+    struct Row {
+        std::uint32_t row = 0;
+        Verdict verdict = Verdict::Maybe;
+    };
+
+    explicit Judge(Filter filter);
+    Judge(Judge&&) noexcept;
+    Judge& operator=(Judge&&) noexcept;
+    ~Judge();
+
+    /// Maybe if it takes more than `sight` to tell.
+    Verdict judge(const Index& index, const Event& event, Sight sight);
+
+    /// Whether select() can tell more of this type than judge() does without the fields.
+    bool readsFields(const Index& index, const Event& event);
+
+    /// The rows of `event.run` that their fields do not rule out.
+    void select(const Index& index, Event event, std::vector<Row>& rows);
+
+private:
+    struct Plan;
+    class Planner;
+
+    Plan& planFor(const Index& index, const Event& event);
+
+    Filter filter_;
+    std::unique_ptr<Planner> planner_;
+    /// By TypeId: what is left of the filter once the type is known.
+    std::vector<std::unique_ptr<Plan>> plans_;
+};
+
+/// Whether it tests what the trace may only tell later than the event.
+bool dependsOnLaterEvents(const Filter& filter);
+
+} // namespace weft

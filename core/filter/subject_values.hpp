@@ -1,0 +1,44 @@
+#pragma once
+
+#include "core/filter/subject.hpp"
+#include "core/requests/index.hpp"
+#include "core/state/player.hpp"
+
+namespace weft {
+
+/// How much of an Event is filled in. Each costs more to find out than the one before, and includes it.
+enum class Sight : std::uint8_t {
+    Type,     ///< Its stream and type.
+    Cpu,      ///< Its CPU, unless a field tells that.
+    Fields,   ///< Its fields and its CPU.
+    Time,     ///< Its time.
+    Thread,   ///< Its thread's id and TID.
+    Comm,     ///< Its thread's name.
+    Complete, ///< As in a replay.
+};
+
+/// A subject, for the events of one type.
+class BoundSubject {
+public:
+    BoundSubject(const Index& index, const Subject& subject, TypeId type);
+
+    SubjectKind kind() const { return kind_; }
+    /// What read() needs.
+    Sight sight() const { return sight_; }
+    /// Of a Field that the type has.
+    std::optional<std::size_t> field() const { return field_; }
+
+    SubjectValue read(const Index& index, const Event& event);
+
+private:
+    SubjectValue readField(const Event& event);
+
+    SubjectKind kind_;
+    Sight sight_;
+    std::optional<std::size_t> field_;
+    FieldKind fieldKind_ = FieldKind::Unsigned;
+    /// Holds a text that is not in the block as such.
+    std::string text_;
+};
+
+} // namespace weft

@@ -1,0 +1,36 @@
+#include "core/queries/error_names.hpp"
+
+#include <absl/strings/ascii.h>
+
+#include <array>
+#include <cstring>
+
+namespace weft {
+
+namespace {
+
+/// The kernel's own, which a tracer sees and a program does not.
+constexpr std::array internalErrors{"ERESTARTSYS", "ERESTARTNOINTR", "ERESTARTNOHAND", "ENOIOCTLCMD",
+                                    "ERESTART_RESTARTBLOCK"};
+constexpr std::int64_t firstInternal = 512;
+constexpr std::int64_t lastError = firstInternal + std::ssize(internalErrors) - 1;
+
+} // namespace
+
+std::string_view errorName(std::int64_t result) {
+    if (result >= 0 || result < -lastError)
+        return {};
+    const char* name =
+        -result >= firstInternal ? internalErrors[-result - firstInternal] : strerrorname_np(static_cast<int>(-result));
+    return name ? name : "";
+}
+
+std::optional<std::int64_t> resultNamed(std::string_view name) {
+    const std::string upperCase = absl::AsciiStrToUpper(std::string(name));
+    for (std::int64_t result = -1; upperCase.starts_with('E') && result >= -lastError; --result)
+        if (errorName(result) == upperCase)
+            return result;
+    return std::nullopt;
+}
+
+} // namespace weft
