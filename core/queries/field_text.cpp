@@ -7,9 +7,9 @@
 #include <absl/container/flat_hash_set.h>
 #include <absl/strings/ascii.h>
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
 #include <charconv>
-#include <cmath>
 
 namespace weft {
 
@@ -69,9 +69,7 @@ void appendFieldJson(std::string& out, const FieldType& type, const StoredEvent&
     switch (type.kind) {
     case FieldKind::Unsigned: return appendInteger(out, event.bits(field));
     case FieldKind::Signed: return appendInteger(out, event.integer(field));
-    case FieldKind::Real:
-        out += std::isfinite(event.real(field)) ? fmt::format("{:#}", event.real(field)) : "null";
-        return;
+    case FieldKind::Real: out += nlohmann::json(event.real(field)).dump(); return;
     case FieldKind::Text: return appendJsonString(out, event.text(field));
     case FieldKind::Json: out += event.text(field);
     }
