@@ -192,9 +192,7 @@ void LatencySearch::plot(const Span& span) {
     const double share = ns(span.range.end - result_.range.begin) / ns(result_.range.length());
     const std::pair cell{static_cast<int>(share * scatterColumns),
                          static_cast<int>(std::log2(ns(span.range.length())) * scatterRowsPerDoubling)};
-    Span& shown = scatter_.try_emplace(cell, span).first->second;
-    if (span.range.length() > shown.range.length())
-        shown = span;
+    scatter_.try_emplace(cell, span);
 }
 
 Latencies LatencySearch::result(const Index& index) {
@@ -209,9 +207,13 @@ Latencies LatencySearch::result(const Index& index) {
     result_.cases.resize(std::min(result_.cases.size(), query_.top));
     result_.worst = tableOf(index, kind, result_.cases);
     result_.worst.lacks = result_.lacks;
+    if (query_.wantsScatter)
+        result_.scatter = result_.cases;
     for (const auto& [cell, span] : scatter_)
         result_.scatter.push_back(span);
     std::ranges::sort(result_.scatter, {}, order);
+    const auto isSame = [&](const Span& span, const Span& other) { return order(span) == order(other); };
+    result_.scatter.erase(std::unique(result_.scatter.begin(), result_.scatter.end(), isSame), result_.scatter.end());
 
     std::set<std::string> names;
     if (!kind.subject.empty())

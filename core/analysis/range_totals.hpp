@@ -4,6 +4,8 @@
 #include "core/analysis/periods.hpp"
 #include "core/analysis/scope.hpp"
 
+#include <absl/container/flat_hash_map.h>
+
 #include <map>
 
 namespace weft {

@@ -24,12 +24,6 @@ struct NamedRow : NamedTotals {
     std::string name;
 };
 
-/// A thread's process, told by its first thread; a thread itself where that one was never seen.
-ThreadId processOf(const ThreadTable& threads, ThreadId thread) {
-    const ThreadId leader = threads.leaderOf(thread);
-    return leader == ThreadId::None ? thread : leader;
-}
-
 class Layout {
 public:
     Layout(const Index& index, const RangeTotals& totals) : index_(index), totals_(totals) {
@@ -116,10 +110,9 @@ private:
     }
 
     void addMachineFigures(TableBuilder<FigureRow>& builder) const {
-        addFigures(builder, {Events,        LostEvents,      OnCpu,     User,      Kernel,     UnknownMode,
-                             Irq,           SoftIrq,         Idle,      Unknown,   Switches,   Preemptions,
-                             Migrations,    Syscalls,        Irqs,      SoftIrqs,  PageFaults, TimerTicks,
-                             TimerExpiries, PageAllocations, PageFrees, PacketsIn, PacketsOut});
+        addFigures(builder, {OnCpu, Idle, User, Kernel, Irq, SoftIrq, UnknownMode, Unknown});
+        addFigures(builder, {Switches, Preemptions, Migrations, Syscalls, Irqs, SoftIrqs, PageFaults});
+        addFigures(builder, {TimerTicks, TimerExpiries, PageAllocations, PageFrees, PacketsIn, PacketsOut});
     }
 
     void addName(TableBuilder<FigureRow>& builder) const {
@@ -142,9 +135,9 @@ private:
                 std::ranges::count_if(totals_.cpus, [&](const auto& cpu) { return hostOf(cpu.first) == row.host; });
             return count > 0 ? count : unknownFigure;
         });
-        addFigures(builder, {Threads});
+        addFigures(builder, {Threads, Events, LostEvents, WaitForCpu});
         addMachineFigures(builder);
-        addFigures(builder, {WaitForCpu, BytesRead, BytesWritten});
+        addFigures(builder, {BytesRead, BytesWritten});
     }
 
     void cpus() {
@@ -154,6 +147,7 @@ private:
         TableBuilder builder(table("cpus", ""), rows);
         builder.add({"cpu", "CPU", Unit::Id}, [](const FigureRow& row) { return numberOf(row.cpu); });
         addMachineFigures(builder);
+        addFigures(builder, {Events, LostEvents});
         addHost(builder);
         builder.setSubjects([](const FigureRow& row) { return RowSubject{.cpu = row.cpu}; });
     }
@@ -355,6 +349,11 @@ private:
 };
 
 } // namespace
+
+ThreadId processOf(const ThreadTable& threads, ThreadId thread) {
+    const ThreadId leader = threads.leaderOf(thread);
+    return leader == ThreadId::None ? thread : leader;
+}
 
 std::vector<FigureTable> layOut(const Index& index, const RangeTotals& totals) {
     return Layout(index, totals).all();

@@ -63,7 +63,7 @@ struct Latencies {
     /// Longest first, and the same as a table.
     std::vector<Span> cases;
     FigureTable worst;
-    /// A few thousand cases at most: of those that would be drawn on top of each other, the longest.
+    /// The listed cases and a few thousand others at most: one of those that would be drawn on top of each other.
     std::vector<Span> scatter;
     /// The range is too long to be replayed, so the scatter has only the longest cases around each time.
     bool scatterIsPartial = false;

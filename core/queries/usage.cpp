@@ -1,6 +1,7 @@
 #include "core/queries/usage.hpp"
 
 #include "core/analysis/analysis_job.hpp"
+#include "core/analysis/statistics_tables.hpp"
 #include "core/queries/titles.hpp"
 
 namespace weft {
@@ -75,12 +76,14 @@ public:
 
     bool advance(const Chunk& chunk) {
         const ThreadTable& threads = chunk.index().tables.threads;
+        if (query_.scope.cpu != CpuId::None)
+            return advanceOnCpu(chunk.index());
         if (next_ == threads.records().size() || range_.end <= range_.begin)
             return true;
         const auto thread = idAt<ThreadId>(next_++);
         const Identity& identity = threads[thread].identity;
         if (identity.kind != ThreadKind::Idle && query_.scope.has(thread)) {
-            process_ = threads.leaderOf(thread) == ThreadId::None ? thread : threads.leaderOf(thread);
+            process_ = processOf(threads, thread);
             chunk.index().row(RowKey::of(thread)).walk(range_, *this);
         }
         return false;
@@ -116,6 +119,20 @@ public:
     }
 
 private:
+    /// A thread's row does not tell its CPU, so this goes through the CPU's, a step at a time.
+    bool advanceOnCpu(const Index& index) {
+        const TimeRange step{next_ == 0 ? range_.begin : endOf(next_ - 1), endOf(next_)};
+        absl::flat_hash_map<ThreadId, Duration> times;
+        index.row(RowKey::of(query_.scope.cpu)).forEach(step, [&](const Stretch& stretch) {
+            if (stretch.value.state == RowState::Busy)
+                times[ThreadId{stretch.value.label}] += overlap(stretch.range, step).length();
+        });
+        for (const auto& [thread, time] : times)
+            if (time > Duration() && query_.scope.has(thread))
+                add(processOf(index.tables.threads, thread), next_, time.count());
+        return endOf(next_++) >= range_.end;
+    }
+
     std::size_t next_ = 0;
     ThreadId process_ = ThreadId::None;
 };

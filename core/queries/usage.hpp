@@ -22,14 +22,13 @@ struct Usage {
 };
 
 struct UsageQuery {
-    /// Its CPU does not matter.
     Scope scope;
     std::size_t steps = 100;
     /// The less busy ones are added up in one more curve.
     std::size_t curves = 7;
 };
 
-/// How many CPUs each process kept busy, the busiest first.
+/// How many CPUs each process kept busy, the busiest first. On a single CPU, handlers' time is left out.
 Ticket requestCpuUsage(Scheduler& scheduler, UsageQuery query, Receiver<Usage> receive);
 
 /// Bytes a second that each disk read and wrote, the busiest first. Only the range of the scope matters.

@@ -223,6 +223,12 @@ TEST_CASE("the area under the curves is the CPU time and the disks' bytes") {
     CHECK(cpu.curves.back().name == "others");
     CHECK(area(cpu) == Catch::Approx(figure(statistics->table("system"), "demo", "cpu_ns")).epsilon(1e-9));
 
+    const Scope oneCpu{scope.range, {}, makeCpuId({}, 1)};
+    const FigureTable& cpus = statistics->table("cpus");
+    CHECK(area(trace.ask<Usage>(requestCpuUsage, UsageQuery{oneCpu, steps})) ==
+          Catch::Approx(figure(cpus, "1", "user_ns") + figure(cpus, "1", "kernel_ns") +
+                        figure(cpus, "1", "unknown_mode_ns")));
+
     const FigureTable& disks = statistics->table("disks");
     CHECK(area(trace.ask<Usage>(requestDiskUsage, UsageQuery{scope, steps})) / 1e9 ==
           Catch::Approx(figure(disks, "vdb", "read_bytes") + figure(disks, "vdb", "written_bytes")));
