@@ -105,6 +105,12 @@ void declareAnalyses(Grammar& grammar, CommandLine& line) {
     CLI::App& stats = grammar.traceCommand(Command::Stats, "stats", "Totals by thread, CPU, call, disk and more");
     grammar.scope(stats);
     stats.add_option("--table", line.table, "Only this table")->transform(oneOf(statisticsTables))->type_name("NAME");
+    stats.add_option("--group-by", line.groupBy, "Count events by these subjects instead, such as comm,fields.ret")
+        ->type_name("SUBJECT,...")
+        ->excludes("--table");
+    stats.add_option("--filter", line.filter, "Count only the events that match")
+        ->type_name("EXPR")
+        ->needs("--group-by");
     grammar.top(stats, "Rows of each table in text (default: 10, or all with --table)");
 
     CLI::App& latency = grammar.traceCommand(Command::Latency, "latency", "How long things took, and the worst cases");

@@ -19,7 +19,7 @@ struct CommandLine : LaunchOptions {
     ThreadChoice thread;
     std::optional<std::uint32_t> cpu;
     std::string table;
-    std::string groupBy;
+    std::optional<std::string> groupBy;
     std::string latencyKind;
     std::string name;
     std::optional<std::size_t> top;

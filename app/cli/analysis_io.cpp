@@ -68,6 +68,10 @@ Scope scopeOf(CommandTrace& trace, const CommandLine& line) {
     return scope;
 }
 
+FunctionNames functionNames(CommandTrace& trace) {
+    return *trace.ask<std::shared_ptr<const FunctionNames>>(requestFunctionNames, std::vector<std::filesystem::path>());
+}
+
 void adviseRecording(Topic topic) {
     const RecordingAdvice advice = recordingAdvice(topic);
     complain(

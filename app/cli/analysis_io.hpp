@@ -3,6 +3,7 @@
 #include "app/cli/command_trace.hpp"
 #include "core/analysis/figure_table.hpp"
 #include "core/analysis/scope.hpp"
+#include "core/queries/symbols.hpp"
 
 // What `stats`, `latency` and `why` share.
 
@@ -13,6 +14,8 @@ std::vector<ChosenThread> chosenThreads(CommandTrace& trace, const CommandLine& 
 
 /// Throws InputError.
 Scope scopeOf(CommandTrace& trace, const CommandLine& line);
+
+FunctionNames functionNames(CommandTrace& trace);
 
 /// Says on standard error which events are missing, and how to record them.
 void adviseRecording(Topic topic);

@@ -1,6 +1,7 @@
 #include "app/cli/analysis_io.hpp"
 #include "app/cli/commands.hpp"
 #include "app/cli/output.hpp"
+#include "core/analysis/function_table.hpp"
 #include "core/base/text.hpp"
 #include "core/base/time_text.hpp"
 #include "core/queries/latency.hpp"
@@ -71,8 +72,17 @@ void printText(const LatencyKind& kind, const Latencies& latencies) {
 void runLatency(const CommandLine& line) {
     CommandTrace trace(line);
     const LatencyKind& kind = *std::ranges::find(latencyKinds, line.latencyKind, &LatencyKind::name);
-    const LatencyQuery query{kind.span, scopeOf(trace, line), line.name, line.top.value_or(casesByDefault)};
-    const auto latencies = trace.ask<Latencies>(requestLatencies, query);
+    LatencyQuery query{kind.span, scopeOf(trace, line), line.name, line.top.value_or(casesByDefault)};
+    const FunctionNames functions = kind.span == SpanKind::UserCall ? functionNames(trace) : FunctionNames();
+    for (const auto& [address, symbol] : functions.names)
+        if (symbol == line.name)
+            query.name = address;
+    auto latencies = trace.ask<Latencies>(requestLatencies, query);
+    if (kind.span == SpanKind::UserCall) {
+        nameFunctions(latencies.worst, functions);
+        for (std::string& name : latencies.names)
+            name = functions.nameOf(name);
+    }
     if (latencies.lacks)
         adviseRecording(*latencies.lacks);
     else if (latencies.count == 0 && !latencies.names.empty())

@@ -1,6 +1,8 @@
 #include "app/cli/analysis_io.hpp"
 #include "app/cli/commands.hpp"
 #include "app/cli/output.hpp"
+#include "core/analysis/function_table.hpp"
+#include "core/queries/event_groups.hpp"
 #include "core/queries/statistics.hpp"
 
 #include <fmt/core.h>
@@ -59,15 +61,29 @@ void printTables(const std::vector<const FigureTable*>& tables, const CommandLin
         print("\n}\n");
 }
 
+void printGroups(const CommandLine& line) {
+    GroupQuery query{{}, Grouping::parse(line.groupBy.value_or("")), parseFilterOption(line.filter)};
+    CommandTrace trace(line);
+    query.scope = scopeOf(trace, line);
+    const auto groups = trace.ask<std::optional<FigureTable>>(requestEventGroups, query);
+    if (!groups)
+        throw InputError(tooManyGroups());
+    printTables({&*groups}, line);
+}
+
 } // namespace
 
 void runStats(const CommandLine& line) {
+    if (line.groupBy)
+        return printGroups(line);
     CommandTrace trace(line);
     const auto statistics = trace.ask<std::shared_ptr<const Statistics>>(requestStatistics, scopeOf(trace, line));
+    FigureTable functions = statistics->table("functions");
+    nameFunctions(functions, functions.size() > 0 ? functionNames(trace) : FunctionNames());
     std::vector<const FigureTable*> tables;
     for (const FigureTable& table : statistics->tables)
         if (line.table.empty() || line.table == table.name)
-            tables.push_back(&table);
+            tables.push_back(table.name == functions.name ? &functions : &table);
     if (const std::optional<Topic> lacks = tables.front()->lacks)
         adviseRecording(*lacks);
     printTables(tables, line);
