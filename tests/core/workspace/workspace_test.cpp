@@ -167,7 +167,8 @@ TEST_CASE("A trace's identity goes with its content", "[workspace]") {
     const ScratchFolder folder;
     const TraceIdentity whole = identityOf(recordedTrace("kernel-and-app"));
     // Users' files are named by these.
-    CHECK(whole.parts == std::vector<std::string>{"KERNELID", "USERID"});
+    CHECK(whole.parts ==
+          std::vector<std::string>{"c04b9bea7c4d0ac65012b704413d8b24", "0139e3f944d1558812aeb91a292611ff"});
     CHECK(identityOf(folder.copyOf("kernel-and-app")) == whole);
     CHECK(identityOf(recordedTrace("kernel-and-app") / "kernel").parts == std::vector{whole.parts.at(0)});
     CHECK(identityOf(recordedTrace("known")).parts.at(0) != whole.parts.at(0));
