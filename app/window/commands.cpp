@@ -1,8 +1,11 @@
 #include "app/window/commands.hpp"
 
+#include "app/window/exports.hpp"
 #include "app/window/file_dialogs.hpp"
 #include "app/window/time_field.hpp"
 #include "app/window/trace_tab.hpp"
+#include "views/bookmarks/bookmark_actions.hpp"
+#include "views/filter/filter_bar.hpp"
 #include "views/time_graph/time_graph.hpp"
 #include "views/timeline/timeline_panel.hpp"
 
@@ -78,9 +81,17 @@ Command onCurrentRow(Command command, void (*change)(RowOptions&, RowKey)) {
     return inRowMenu(command);
 }
 
+void locateProgram(TraceTab& tab) {
+    askForPath(*tab.view<TimelinePanel>(), "Program or Library with Symbols", PathKind::File,
+               [&tab](const std::filesystem::path& path) { tab.model.addSymbolPath(path); });
+}
+
 Commands fileCommands() {
     return {
-        startGroup({"export-timeline", "File", "Export &Timeline as Picture…", "Ctrl+Shift+E", "", exportTimeline})};
+        {"locate-program", "File", "&Locate Program for Function Names…", "", "", locateProgram},
+        startGroup({"export-events", "File", "&Export Events…", "Ctrl+E", "", exportEvents}),
+        {"export-timeline", "File", "Export &Timeline as Picture…", "Ctrl+Shift+E", "", exportTimeline},
+    };
 }
 
 Commands viewCommands() {
@@ -131,6 +142,63 @@ Commands goCommands() {
                    [](TraceTab& tab) { tab.navigator.followCpu(SliceStep::Previous); }, hasCursor}),
         inRowMenu({"follow-cpu", "Go", "Next Thread on This CPU", "]", "",
                    [](TraceTab& tab) { tab.navigator.followCpu(SliceStep::Next); }, hasCursor}),
+    };
+}
+
+Commands bookmarkCommands() {
+    const auto hasBookmarks = [](const TraceTab& tab) { return !tab.model.work().bookmarks().empty(); };
+    return {
+        startGroup(inRowMenu({"add-bookmark", "Go", "&Add Bookmark…", "B; M", "bookmark",
+                              [](TraceTab& tab) { addBookmark(*tab.view<TimelinePanel>(), tab.model); },
+                              [](const TraceTab& tab) {
+                                  return tab.model.work().isLoaded() && (hasCursor(tab) || tab.model.selection());
+                              }})),
+        {"previous-bookmark", "Go", "Previous Bookmark", "Ctrl+,", "",
+         [](TraceTab& tab) { stepBookmark(tab.model, -1); }, hasBookmarks},
+        {"next-bookmark", "Go", "Next Bookmark", "Ctrl+.", "", [](TraceTab& tab) { stepBookmark(tab.model, 1); },
+         hasBookmarks},
+    };
+}
+
+bool hasFilter(const TraceTab& tab) {
+    return tab.model.filter().search() != nullptr;
+}
+
+void filterOnThread(TraceTab& tab) {
+    const ThreadState& thread = *tab.model.inspection()->thread;
+    tab.model.narrowFilter(onHostFilter(tab.model, thread.host, "tid", thread.tid));
+}
+
+/// The CPU of the current row, or the one that its thread last ran on.
+std::optional<std::string> cpuFilter(const TraceTab& tab) {
+    const auto& here = tab.model.inspection();
+    if (here && here->cpu)
+        return onHostFilter(tab.model, here->cpu->host, "cpu", here->cpu->cpu);
+    if (here && here->thread && here->thread->cpu)
+        return onHostFilter(tab.model, here->thread->host, "cpu", *here->thread->cpu);
+    return {};
+}
+
+Commands searchCommands() {
+    return {
+        {"filter", "Search", "&Filter Events…", "/; Ctrl+F", "filter",
+         [](TraceTab& tab) { tab.view<FilterBar>()->edit(); }},
+        {"next-match", "Search", "&Next Match", "N; F3", "next",
+         [](TraceTab& tab) { tab.navigator.stepMatch(MatchStep::Next); }, hasFilter},
+        {"previous-match", "Search", "&Previous Match", "Shift+N; Shift+F3", "previous",
+         [](TraceTab& tab) { tab.navigator.stepMatch(MatchStep::Previous); }, hasFilter},
+        rowSwitch({"only-matching", "Search", "Hide Threads &Without Matches", "O", "matching"},
+                  &RowOptions::onlyMatching),
+        startGroup(
+            inRowMenu({"filter-thread", "Search", "Only Events of This &Thread", "", "", filterOnThread,
+                       [](const TraceTab& tab) { return tab.model.inspection() && tab.model.inspection()->thread; }})),
+        inRowMenu({"filter-cpu", "Search", "Only Events of This &CPU", "", "",
+                   [](TraceTab& tab) { tab.model.narrowFilter(*cpuFilter(tab)); },
+                   [](const TraceTab& tab) { return cpuFilter(tab).has_value(); }}),
+        startGroup({"save-filter", "Search", "&Save Filter…", "", "saved",
+                    [](TraceTab& tab) { tab.view<FilterBar>()->askToSave(); }, hasFilter}),
+        {"clear-filter", "Search", "C&lear Filter", "Ctrl+Shift+F", "",
+         [](TraceTab& tab) { tab.model.filter().set({}); }, hasFilter},
     };
 }
 
@@ -189,7 +257,8 @@ Commands rowCommands() {
 
 std::vector<Command> traceCommands() {
     Commands all;
-    for (const Commands& some : {fileCommands(), viewCommands(), goCommands(), rowCommands()})
+    for (const Commands& some :
+         {fileCommands(), viewCommands(), goCommands(), bookmarkCommands(), rowCommands(), searchCommands()})
         all.insert(all.end(), some.begin(), some.end());
     return all;
 }

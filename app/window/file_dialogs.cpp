@@ -1,8 +1,5 @@
 #include "app/window/file_dialogs.hpp"
 
-#include "app/window/trace_tab.hpp"
-#include "views/timeline/timeline_panel.hpp"
-
 #include <QFileDialog>
 #include <QSettings>
 
@@ -50,15 +47,6 @@ void askWhereToSave(QWidget& parent, const QString& title, const QString& name, 
     useType(types.front());
     dialog->selectFile(name + '.' + dialog->defaultSuffix());
     dialog->open();
-}
-
-void exportTimeline(TraceTab& tab) {
-    auto* timeline = tab.view<TimelinePanel>();
-    askWhereToSave(*timeline, "Export Timeline", "timeline", {"PNG picture (*.png)", "SVG drawing (*.svg)"},
-                   [&tab, timeline](const QString& path) {
-                       Q_EMIT tab.model.notice((timeline->exportPicture(path) ? "Saved " : "Could not write ") + path +
-                                               '.');
-                   });
 }
 
 } // namespace weft

@@ -10,8 +10,6 @@ class QWidget;
 
 namespace weft {
 
-struct TraceTab;
-
 using Paths = std::vector<std::filesystem::path>;
 
 std::filesystem::path toPath(const QString& name);
@@ -28,7 +26,5 @@ void askForPath(QWidget& parent, const QString& title, PathKind kind,
 /// Asks where to save, as one of `types`, such as "PNG picture (*.png)". The name gets that type's ending.
 void askWhereToSave(QWidget& parent, const QString& title, const QString& name, const QStringList& types,
                     const std::function<void(const QString&)>& take);
-
-void exportTimeline(TraceTab& tab);
 
 } // namespace weft

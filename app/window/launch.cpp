@@ -34,30 +34,51 @@ void Launch::start() {
         connect(&window_, &MainWindow::openFailed, this,
                 [this](const QString& sentence) { Q_EMIT finished(nothingRead, sentence); });
     }
-    if (!options_.traces.empty()) {
-        model_ = &window_.open(options_.traces).model;
-        connect(model_, &TraceModel::dataChanged, this, [this] {
-            if (!model_->hasEvents() && model_->isReading())
-                return;
-            model_->disconnect(this);
-            try {
-                applyOptions(*model_);
-            } catch (const InputError& error) {
-                Q_EMIT finished(wrongCall, displayText(error.what()));
-            }
-        });
-    }
+    if (!options_.traces.empty())
+        guarded([this] { openTraces(); });
     if (!options_.view.empty() && !window_.showView(QString::fromStdString(options_.view)))
         Q_EMIT finished(wrongCall, "--view: There is no view named " + displayText(options_.view) + '.');
 }
 
-void Launch::applyOptions(TraceModel& model) {
+void Launch::guarded(const std::function<void()>& step) {
+    try {
+        step();
+    } catch (const FilterError& error) {
+        Q_EMIT finished(wrongCall, "--filter: " + displayText(error.what()));
+    } catch (const InputError& error) {
+        Q_EMIT finished(wrongCall, displayText(error.what()));
+    }
+}
+
+void Launch::openTraces() {
+    const Filter filter = Filter::parse(options_.filter);
+    TraceTab& tab = window_.open(options_.traces);
+    // A screenshot shows what was asked for, whatever was done before, and leaves the user's view as it was.
+    if (!options_.screenshot.empty())
+        tab.keeper.reset();
+    model_ = &tab.model;
+    model_->filter().set(filter);
+    connect(model_, &TraceModel::dataChanged, this, [this] {
+        if (model_->hasEvents())
+            guarded([this] { applyTimes(*model_); });
+        if (!model_->isReading())
+            model_->disconnect(this);
+    });
+}
+
+void Launch::applyTimes(TraceModel& model) {
     const TimeRange all = model.extent();
     const std::optional<Timestamp> begin = timeOption("--begin", options_.begin, all);
     const std::optional<Timestamp> end = timeOption("--end", options_.end, all);
     const std::optional<Timestamp> at = timeOption("--at", options_.at, all);
     if (begin && end && *end < *begin)
         throw InputError("--end lies before --begin.");
+    if (!model.isReading() && ((begin && *begin > all.end) || (end && *end < all.begin) || (at && !all.contains(*at))))
+        throw InputError(std::string(at && !all.contains(*at) ? "--at" : "The range") +
+                         " lies outside the trace, which lasts " + formatDuration(all.length()) + " from " +
+                         formatSeconds(all.begin) + '.');
+    if (std::exchange(timesAreApplied_, true))
+        return;
     if (at)
         model.setCursor({*at});
     if (begin || end)

@@ -24,7 +24,10 @@ Q_SIGNALS:
 
 private:
     void start();
-    void applyOptions(TraceModel& model);
+    /// Ends the program if `step` finds an option wrong.
+    void guarded(const std::function<void()>& step);
+    void openTraces();
+    void applyTimes(TraceModel& model);
     void saveScreenshotIfDrawn();
 
     MainWindow& window_;
@@ -32,6 +35,7 @@ private:
     QPointer<TraceModel> model_;
     QTimer screenshotTimer_;
     int quietChecks_ = 0;
+    bool timesAreApplied_ = false;
 };
 
 } // namespace weft

@@ -6,12 +6,14 @@
 #include "app/window/start_page.hpp"
 #include "views/common/icons.hpp"
 #include "views/common/text.hpp"
+#include "views/model/library.hpp"
 #include "views/time_graph/time_graph.hpp"
 #include "views/timeline/timeline_panel.hpp"
 
 #include <QBoxLayout>
 #include <QDockWidget>
 #include <QDropEvent>
+#include <QGuiApplication>
 #include <QLabel>
 #include <QMimeData>
 #include <QPointer>
@@ -81,6 +83,13 @@ MainWindow::MainWindow()
     layout->addWidget(pages_, 1);
     statusBar()->setSizeGripEnabled(false);
     statusBar()->addPermanentWidget(addPlace([](TraceTab& tab) { return new ReadingStatus(tab.model); }));
+
+    connect(&Library::instance(), &Library::problem, this, &MainWindow::showProblem);
+    connect(qGuiApp, &QGuiApplication::applicationStateChanged, this, [](Qt::ApplicationState state) {
+        if (state == Qt::ApplicationActive)
+            Library::instance().reload();
+    });
+    Library::instance().reload();
 
     createDocks();
     createMenus();
@@ -175,22 +184,34 @@ void MainWindow::connectTab(TraceTab& tab) {
                                &TraceModel::selectionChanged, &TraceModel::placesChanged, &TraceModel::axisChanged,
                                &TraceModel::rowOptionsChanged})
         connect(model, changed, this, &MainWindow::updateCommands);
+    connect(&model->filter(), &EventFilter::changed, this, &MainWindow::updateCommands);
+    connect(&model->work(), &SavedWork::bookmarksChanged, this, &MainWindow::updateCommands);
+    connect(&model->work(), &SavedWork::loaded, this, &MainWindow::updateCommands);
+    connect(model, &TraceModel::problem, this, &MainWindow::showProblem);
     connect(model, &TraceModel::notice, this, [this](const QString& text) { statusBar()->showMessage(text, 8000); });
     connect(model, &TraceModel::commandRequested, this, &MainWindow::runCommand);
     connect(model, &TraceModel::viewRequested, this, &MainWindow::showView);
     connect(model, &TraceModel::rowMenuRequested, this, &MainWindow::showRowMenu);
     connect(
-        model, &TraceModel::dataChanged, this, [model] { addRecentTrace(model->paths()); }, Qt::SingleShotConnection);
+        model, &TraceModel::dataChanged, this,
+        [model] {
+            Library::instance().change([model](UserLibrary& library) { library.addRecentTrace(model->paths()); });
+        },
+        Qt::SingleShotConnection);
     connect(model, &TraceModel::statusChanged, this, [this, &tab] {
         if (tab.model.status().phase == Phase::Failed)
             reportFailure(tab);
     });
 }
 
-void MainWindow::reportFailure(const TraceTab& tab) {
-    const QString sentence = displayText(tab.model.status().error);
+void MainWindow::showProblem(const QString& sentence) {
     error_->setText(sentence);
     errorBar_->show();
+}
+
+void MainWindow::reportFailure(const TraceTab& tab) {
+    const QString sentence = displayText(tab.model.status().error);
+    showProblem(sentence);
     // The model is still in the middle of telling.
     QTimer::singleShot(0, this, [this, failed = &tab, model = QPointer<const TraceModel>(&tab.model)] {
         if (model)

@@ -56,6 +56,7 @@ private:
     void addToCurrentTab(const std::filesystem::path& path);
     void closeTab(int index);
     void showCurrentTab();
+    void showProblem(const QString& sentence);
     void reportFailure(const TraceTab& tab);
 
     // Menus: main_window_menus.cpp.

@@ -5,8 +5,10 @@
 #include "app/window/preferences.hpp"
 #include "app/window/time_field.hpp"
 #include "core/base/installation.hpp"
+#include "views/common/dialogs.hpp"
 #include "views/common/icons.hpp"
 #include "views/common/text.hpp"
+#include "views/filter/filter_bar.hpp"
 
 #include <QActionGroup>
 #include <QMenuBar>
@@ -27,6 +29,11 @@ void MainWindow::createMenus() {
             updateCommands();
         });
         action->setCheckable(command.isChecked != nullptr);
+        if (command.isChecked && command.menu.contains('/')) {
+            QMenu* choices = menuNamed(command.menu);
+            QActionGroup* group = choices->actions().front()->actionGroup();
+            action->setActionGroup(group ? group : new QActionGroup(choices));
+        }
         commands_.emplace_back(command, action);
     }
     addItem({.name = "close-tab", .menu = "File", .text = "&Close Tab", .keys = "Ctrl+W", .startsGroup = true},
@@ -136,27 +143,30 @@ void MainWindow::addHelpItems() {
 }
 
 void MainWindow::createToolBar() {
+    const auto addTools = [this](const QString& names) {
+        for (const QString& name : names.split(' '))
+            name == "|" ? void(toolBar_->addSeparator()) : toolBar_->addAction(findChild<QAction*>(name));
+    };
+    const auto addField = [this](QSizePolicy::Policy width, std::function<QWidget*(TraceTab&)> create) {
+        QStackedWidget* place = addPlace(std::move(create));
+        place->setSizePolicy(width, QSizePolicy::Fixed);
+        toolBar_->addWidget(place);
+    };
     toolBar_->setIconSize({18, 18});
-    for (const QString& name :
-         QString("open | back forward | zoom-in zoom-out zoom-to-selection show-all | go-to-waker "
-                 "handovers hide-idle |")
-             .split(' ')) {
-        if (name == "|")
-            toolBar_->addSeparator();
-        else
-            toolBar_->addAction(findChild<QAction*>(name));
-    }
-    QStackedWidget* time = addPlace([](TraceTab& tab) { return new TimeField(tab); });
-    time->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
-    toolBar_->addWidget(time);
-    toolBar_->addAction(findChild<QAction*>("wall-clock"));
+    addTools("open | back forward | zoom-in zoom-out zoom-to-selection show-all | go-to-waker handovers hide-idle "
+             "add-bookmark | wall-clock");
+    addField(QSizePolicy::Fixed, [](TraceTab& tab) { return new TimeField(tab); });
+    addTools("|");
+    addField(QSizePolicy::Expanding, [](TraceTab& tab) { return new FilterBar(tab.model); });
+    addTools("previous-match next-match only-matching");
 }
 
 void MainWindow::updateCommands() {
     const TraceTab* tab = currentTab();
     for (const auto& [command, action] : commands_) {
         action->setEnabled(tab && tab->model.hasEvents() && (!command.isEnabled || command.isEnabled(*tab)));
-        action->setChecked(tab && command.isChecked && command.isChecked(*tab));
+        if (tab && command.isChecked)
+            action->setChecked(command.isChecked(*tab));
     }
 }
 
@@ -168,8 +178,7 @@ void MainWindow::runCommand(const QString& name) {
 }
 
 void MainWindow::showRowMenu(QPoint globalPosition) {
-    auto* menu = new QMenu(this);
-    menu->setAttribute(Qt::WA_DeleteOnClose);
+    QMenu* menu = popupMenu(*this);
     QString section;
     for (const auto& [command, action] : commands_) {
         if (!command.inRowMenu)

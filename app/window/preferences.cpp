@@ -3,6 +3,7 @@
 #include "views/common/icons.hpp"
 #include "views/common/text.hpp"
 #include "views/common/theme.hpp"
+#include "views/model/library.hpp"
 
 #include <QApplication>
 #include <QDir>
@@ -13,7 +14,6 @@ namespace weft {
 namespace {
 
 constexpr auto coloursKey = "window/colours";
-constexpr auto recentKey = "recent";
 
 const QStringList& schemeNames() {
     static const QStringList names{"desktop", "light", "dark"};
@@ -53,27 +53,10 @@ void setColourScheme(ColourScheme scheme) {
 }
 
 std::vector<Paths> recentTraces() {
-    std::vector<Paths> recent;
-    for (const QVariant& entry : QSettings().value(recentKey).toList()) {
-        Paths paths;
-        for (const QString& name : entry.toStringList())
-            paths.push_back(toPath(name));
-        const auto exists = [](const std::filesystem::path& path) { return QFileInfo::exists(fromPath(path)); };
-        if (!paths.empty() && std::all_of(paths.begin(), paths.end(), exists))
-            recent.push_back(std::move(paths));
-    }
+    std::vector<Paths> recent = Library::instance().content().recentTraces;
+    const auto isGone = [](const std::filesystem::path& path) { return !QFileInfo::exists(fromPath(path)); };
+    std::erase_if(recent, [&](const Paths& paths) { return std::any_of(paths.begin(), paths.end(), isGone); });
     return recent;
-}
-
-void addRecentTrace(const Paths& paths) {
-    constexpr qsizetype mostRecent = 8;
-    QStringList names;
-    for (const std::filesystem::path& path : paths)
-        names << fromPath(path);
-    QVariantList recent = QSettings().value(recentKey).toList();
-    recent.removeIf([&names](const QVariant& entry) { return entry.toStringList() == names; });
-    recent.prepend(QVariant(names));
-    QSettings().setValue(recentKey, recent.mid(0, mostRecent));
 }
 
 QString describePaths(const Paths& paths) {

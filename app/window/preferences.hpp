@@ -15,7 +15,6 @@ void setColourScheme(ColourScheme scheme);
 
 /// The sets of traces that were opened last and still exist, newest first.
 std::vector<Paths> recentTraces();
-void addRecentTrace(const Paths& paths);
 
 /// The paths as people write them, with `~` for the home folder.
 QString describePaths(const Paths& paths);

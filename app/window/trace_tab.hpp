@@ -1,6 +1,7 @@
 #pragma once
 
 #include "views/model/navigator.hpp"
+#include "views/model/view_keeper.hpp"
 
 #include <QWidget>
 
@@ -8,7 +9,7 @@ namespace weft {
 
 /// One tab of the window: a model and its views.
 struct TraceTab {
-    explicit TraceTab(const OpenOptions& options) : model(options), navigator(model) {}
+    explicit TraceTab(const OpenOptions& options) : model(options), navigator(model), keeper(std::in_place, model) {}
 
     /// The names of its traces.
     QString title() const;
@@ -25,6 +26,8 @@ struct TraceTab {
 
     TraceModel model;
     Navigator navigator;
+    /// Empty if the tab is neither to restore nor to save its view.
+    std::optional<ViewKeeper> keeper;
     /// One for each of the window's places for a view. They go before the model does.
     std::vector<std::unique_ptr<QWidget>> views;
 };

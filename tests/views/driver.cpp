@@ -1,7 +1,6 @@
 #include "tests/views/driver.hpp"
 
 #include "core/base/time_text.hpp"
-#include "views/inspector/inspector.hpp"
 #include "views/time_graph/graph_painter.hpp"
 #include "views/timeline/timeline_panel.hpp"
 
@@ -248,17 +247,16 @@ QString Driver::inspectorText() {
     return tab().view<Inspector>()->toPlainText().simplified();
 }
 
-void Driver::clickInspectorLink(const QString& text) {
-    auto& inspector = *tab().view<Inspector>();
+void Driver::clickLink(PageView& page, const QString& text) {
     QTextCursor place;
     do {
-        place = inspector.document()->find(text, place);
+        place = page.document()->find(text, place);
         REQUIRE(!place.isNull());
     } while (!place.charFormat().isAnchor());
     place.setPosition(place.selectionStart() + 1);
-    inspector.setTextCursor(place);
-    inspector.ensureCursorVisible();
-    click(*inspector.viewport(), inspector.cursorRect(place).center());
+    page.setTextCursor(place);
+    page.ensureCursorVisible();
+    click(*page.viewport(), page.cursorRect(place).center());
 }
 
 QString Driver::statusMessage() {

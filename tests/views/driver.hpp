@@ -4,6 +4,7 @@
 #include "tests/support/catch.hpp"
 #include "tests/support/fixtures.hpp"
 #include "views/event_list/event_list.hpp"
+#include "views/inspector/inspector.hpp"
 #include "views/time_graph/time_graph.hpp"
 
 template <>
@@ -94,7 +95,7 @@ public:
     QColor colourAt(TimeGraph& graph, RowKey row, Timestamp time);
     QStringList rowTitles(const TimeGraph& graph);
     QString inspectorText();
-    void clickInspectorLink(const QString& text);
+    void clickLink(PageView& page, const QString& text);
     QString statusMessage();
 
 private:

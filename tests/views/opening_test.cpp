@@ -122,9 +122,11 @@ TEST_CASE("The command line sets the range, the cursor and the view, and gets a 
                                          .begin = "+500ms",
                                          .end = "+502ms",
                                          .at = "+501ms",
+                                         .filter = "name == sched_switch",
                                          .view = "resources",
                                          .screenshot = scratch.path() / "window.png"});
     CHECK(outcome.first == 0);
+    CHECK(driver.events().rowCount() == 2'212);
     CHECK(driver.model().visibleRange() == TimeRange{known::first + 500ms, known::first + 502ms});
     CHECK(driver.model().cursor()->time == known::first + 501ms);
     CHECK(driver.resources().height() > driver.controlFlow().height());
@@ -141,6 +143,8 @@ TEST_CASE("A wrong call ends with status 2, and an unreadable trace with 1") {
     CHECK_CONTAINS(sentence, "--at");
     CHECK(launch(driver, {.traces = trace, .begin = "+1s", .end = "+1ms"}).first == 2);
     CHECK(launch(driver, {.traces = trace, .view = "nothing"}).first == 2);
+    CHECK(launch(driver, {.traces = trace, .at = "+9s"}).first == 2);
+    CHECK(launch(driver, {.traces = trace, .filter = "(cpu == 1"}).first == 2);
     CHECK(launch(driver, {.traces = {scratch.path()}, .screenshot = scratch.path() / "a.png"}).first == 1);
     CHECK(!std::filesystem::exists(scratch.path() / "a.png"));
 }

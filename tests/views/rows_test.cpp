@@ -119,7 +119,7 @@ TEST_CASE("Function calls are a flame chart under their thread") {
     driver.click(*graph.viewport(), {10, driver.pointAt(graph, outermost, known::first).y()});
     driver.click(*graph.viewport(), driver.pointAt(graph, innermost, driver.model().extent().begin));
     driver.press("Right");
-    CHECK_CONTAINS(driver.inspectorText(), "Function call State ■ Function");
+    CHECK_CONTAINS(driver.inspectorText(), "Function call Function fib");
 }
 
 TEST_CASE("A chain of 100,000 forks is arranged, searched and grouped by container") {

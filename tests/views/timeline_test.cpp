@@ -126,12 +126,12 @@ TEST_CASE("The inspector links to the waker and the parent") {
     Driver driver(recordedTrace("known"));
     driver.showRange(known::pingerWakes - 100us, known::pingerWakes + 100us);
     driver.clickThread(known::ponger, known::pingerWakes - 20us);
-    driver.clickInspectorLink("pinger (151)");
+    driver.clickLink(driver.find<Inspector>(), "pinger (151)");
     CHECK(driver.model().currentThread() == driver.thread(known::pinger));
     CHECK(driver.model().cursor()->time == known::pingerWakes);
     CHECK_CONTAINS(driver.inspectorText(), "Mode syscall write");
     CHECK_CONTAINS(driver.inspectorText(), "Open files");
-    driver.clickInspectorLink("(145)");
+    driver.clickLink(driver.find<Inspector>(), "(145)");
     CHECK(driver.model().currentThread() == driver.thread(145));
 }
 

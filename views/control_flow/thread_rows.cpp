@@ -22,6 +22,10 @@ ThreadRows::ThreadRows(TraceModel& model)
         arrangement_.restart();
     });
     connect(&model, &TraceModel::pathChanged, this, [this] { arrangement_.restart(); });
+    connect(&model.filter(), &EventFilter::matchesChanged, this, [this] {
+        if (model_.rowOptions().onlyMatching)
+            arrangement_.refresh();
+    });
     // Rows must not move away under the pointer in the middle of a zoom.
     connect(&model, &TraceModel::visibleRangeChanged, this, [this] {
         if (needsActivity())
@@ -54,6 +58,10 @@ Ticket ThreadRows::askActivity() {
 
 Ticket ThreadRows::arrange() {
     TreeInput input{model_.catalog(), model_.rowOptions(), activity_, nullptr, {}, kept_};
+    if (input.options.onlyMatching && model_.filter().search()) {
+        const auto& threads = model_.filter().progress().threads;
+        input.matching = threads ? threads : std::make_shared<std::vector<ThreadId>>();
+    }
     for (const PathSegment& segment : model_.path())
         input.gathered.push_back(segment.thread);
     return runInBackground([input = std::move(input)] { return arrangeThreads(input); },
@@ -129,6 +137,8 @@ QString ThreadRows::whyEmpty() const {
                     [](const ThreadRow& row) { return row.kind != ThreadKind::Idle; })) {
         if (!options.find.empty())
             return "No thread has the name or number “" + htmlText(options.find) + "”.";
+        if (options.onlyMatching && model_.filter().search() && model_.filter().progress().matches == 0)
+            return model_.filter().isSearching() ? "Searching…" : "No event matches the filter.";
         if (options.onlyMatching || options.hideIdle || !options.hidden.empty())
             return "All threads are hidden. <b>Rows ▸ Show All Rows</b> brings them back.";
         return {};

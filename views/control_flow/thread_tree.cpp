@@ -81,7 +81,7 @@ private:
         const std::uint32_t id = raw(thread.id);
         if (options_.hideIdle && input_.activity && thread.callDepth == 0 && activityOf(id) == Duration::zero())
             return false;
-        if (input_.matching && (id >= input_.matching->size() || !(*input_.matching)[id]))
+        if (input_.matching && !std::binary_search(input_.matching->begin(), input_.matching->end(), thread.id))
             return false;
         return query_.matches(thread);
     }
@@ -89,7 +89,8 @@ private:
     Duration activityOf(Node thread) const {
         if (!input_.activity || thread >= input_.activity->size())
             return {};
-        return (*input_.activity)[thread].onCpu + (*input_.activity)[thread].waitingForCpu;
+        // Waiting for a CPU counts too, but running counts more.
+        return 2 * (*input_.activity)[thread].onCpu + (*input_.activity)[thread].waitingForCpu;
     }
 
     Node groupParent(Node node) const {

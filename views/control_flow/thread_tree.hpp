@@ -12,8 +12,8 @@ struct TreeInput {
     RowOptions options;
     /// In the visible range. Null if the options do not need it, or it is not known yet.
     std::shared_ptr<const std::vector<ThreadActivity>> activity;
-    /// By ThreadId, whether it has an event that matches the filter. Null to show all.
-    std::shared_ptr<const std::vector<bool>> matching;
+    /// Those with an event that matches the filter, in ascending order. Null to show all.
+    std::shared_ptr<const std::vector<ThreadId>> matching;
     /// Come at the top, after the pinned ones.
     std::vector<ThreadId> gathered;
     /// Is listed whatever would hide it.

@@ -1,7 +1,9 @@
 #include "views/event_list/event_columns.hpp"
 
 #include "core/base/text.hpp"
+#include "core/queries/display_template.hpp"
 #include "views/common/text.hpp"
+#include "views/model/library.hpp"
 
 #include <QSettings>
 
@@ -92,6 +94,8 @@ QString EventColumn::text(const TraceModel& model, const EventRecord& event, con
     case Kind::Fields:
     case Kind::OneField: break;
     }
+    if (const std::string* pattern = Library::instance().templateFor(event.name); pattern && kind == Kind::Fields)
+        return displayText(applyTemplate(*pattern, event));
     QStringList parts;
     for (const FieldRecord& each : event.fields) {
         if (kind == Kind::Fields)

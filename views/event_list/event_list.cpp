@@ -1,6 +1,8 @@
 #include "views/event_list/event_list.hpp"
 
+#include "views/common/dialogs.hpp"
 #include "views/event_list/scroll_scale.hpp"
+#include "views/model/library.hpp"
 
 #include <QApplication>
 #include <QHeaderView>
@@ -49,20 +51,16 @@ EventList::EventList(TraceModel& model)
         QTimer::singleShot(0, this, [this, moved] { setColumns(moved); });
     });
     connect(header_, &QWidget::customContextMenuRequested, this, [this](QPoint position) {
-        auto* menu = new QMenu(this);
-        menu->setAttribute(Qt::WA_DeleteOnClose);
+        QMenu* menu = popupMenu(*this);
         fillColumnMenu(*menu);
         menu->popup(header_->mapToGlobal(position));
     });
     connect(verticalScrollBar(), &QScrollBar::actionTriggered, this, &EventList::useScrollBar);
 
-    connect(&model, &TraceModel::dataChanged, this, [this] {
-        updateScrollBars();
-        if (fetched_.size() <= rowsInSight() + 1 || !model_.isReading())
-            rowsRequest_.refresh();
-        if (!current_)
-            cursorRequest_.refresh();
-    });
+    connect(&model, &TraceModel::dataChanged, this, &EventList::takeNewRows);
+    connect(&model.filter(), &EventFilter::matchesChanged, this, &EventList::takeNewRows);
+    connect(&model.filter(), &EventFilter::changed, this, &EventList::startOver);
+    connect(&Library::instance(), &Library::changed, viewport(), qOverload<>(&QWidget::update));
     connect(&model, &TraceModel::cursorChanged, this, [this] { cursorRequest_.restart(); });
     connect(&model, &TraceModel::inspectionChanged, this, [this] { cursorRequest_.restart(); });
     connect(&model, &TraceModel::visibleRangeChanged, this, [this] {
@@ -73,11 +71,50 @@ EventList::EventList(TraceModel& model)
 }
 
 std::uint64_t EventList::rowCount() const {
-    return model_.status().events;
+    return model_.filter().search() ? model_.filter().progress().matches : model_.status().events;
 }
 
 Ticket EventList::fetch(std::uint64_t first, std::uint32_t count, Receiver<std::vector<EventRecord>> receive) {
+    if (const Search* search = model_.filter().search())
+        return search->requestPage(first, count, std::move(receive));
     return requestEvents(model_.scheduler(), Position{first}, count, std::move(receive));
+}
+
+Ticket EventList::findRow(std::variant<Position, Timestamp> place, const std::function<void(std::uint64_t)>& take) {
+    if (const Search* search = model_.filter().search())
+        return search->requestMatch(place, MatchStep::AtOrBefore, [take](const std::optional<Match>& match) {
+            if (match)
+                take(match->number);
+        });
+    if (const auto* time = std::get_if<Timestamp>(&place))
+        return requestPositionAt(model_.scheduler(), *time, [take](std::optional<Position> position) {
+            take(raw(position.value_or(Position{})));
+        });
+    take(raw(std::get<Position>(place)));
+    return {};
+}
+
+void EventList::takeNewRows() {
+    const bool isFinal = !model_.isReading() && !model_.filter().isSearching();
+    updateScrollBars();
+    if (fetched_.size() <= rowsInSight() + 1 || isFinal)
+        scrollTo(top_);
+    if (!current_ || (isFinal && !eventAt(*current_) && model_.filter().search()))
+        cursorRequest_.refresh();
+    if (rowCount() == 0) {
+        fetched_.clear();
+        viewport()->update();
+    }
+}
+
+void EventList::startOver() {
+    rowsRequest_.restart();
+    cursorRequest_.restart();
+    copyRequest_.cancel();
+    fetched_.clear();
+    current_.reset();
+    choiceIsNew_ = false;
+    top_ = 0;
 }
 
 Ticket EventList::askRows() {
@@ -98,11 +135,10 @@ Ticket EventList::askRows() {
 Ticket EventList::askCursorRow() {
     if (!model_.hasEvents() || choiceIsNew_)
         return {};
-    const auto follow = [this](std::optional<Position> position) {
-        if (!position || current_ == raw(*position))
-            return;
-        current_ = anchor_ = raw(*position);
-        reveal(*current_, true);
+    const auto follow = [this](std::uint64_t row) {
+        if (current_ != row)
+            current_ = anchor_ = row;
+        reveal(row, true);
     };
     const auto& cursor = model_.cursor();
     const auto& inspection = model_.inspection();
@@ -111,19 +147,14 @@ Ticket EventList::askCursorRow() {
         viewport()->update();
         if (model_.showsAll())
             return {};
-        return requestPositionAt(
-            model_.scheduler(), model_.visibleRange().begin,
-            [this](std::optional<Position> position) { scrollTo(raw(position.value_or(Position{}))); });
+        return findRow(model_.visibleRange().begin, [this](std::uint64_t row) { scrollTo(row); });
     }
     if (cursor->event)
-        follow(cursor->event);
-    else if (!model_.isInspected() || !inspection)
+        return findRow(*cursor->event, follow);
+    if (!model_.isInspected() || !inspection)
         return {};
-    else if (inspection->event)
-        follow(inspection->event->position);
-    else
-        return requestPositionAt(model_.scheduler(), cursor->time, follow);
-    return {};
+    return inspection->event && !model_.filter().search() ? findRow(inspection->event->position, follow)
+                                                          : findRow(cursor->time, follow);
 }
 
 const EventRecord* EventList::eventAt(std::uint64_t row) const {
@@ -205,12 +236,6 @@ bool EventList::isSelected(std::uint64_t row) const {
     return current_ && row >= std::min(anchor_, *current_) && row <= std::max(anchor_, *current_);
 }
 
-bool EventList::event(QEvent* event) {
-    if (event->type() == QEvent::FocusIn || event->type() == QEvent::FocusOut)
-        viewport()->update();
-    return QAbstractScrollArea::event(event);
-}
-
 void EventList::resizeEvent(QResizeEvent*) {
     const int height = rowHeight() + 4;
     setViewportMargins(0, height, 0, 0);
@@ -272,8 +297,7 @@ void EventList::mouseMoveEvent(QMouseEvent* event) {
 
 void EventList::contextMenuEvent(QContextMenuEvent* event) {
     const auto row = event->reason() == QContextMenuEvent::Mouse ? rowAt(event->pos().y()) : current_;
-    auto* menu = new QMenu(this);
-    menu->setAttribute(Qt::WA_DeleteOnClose);
+    QMenu* menu = popupMenu(*this);
     if (const EventRecord* record = row ? eventAt(*row) : nullptr)
         fillEventMenu(*menu, *record);
     fillColumnMenu(*menu->addMenu("Columns"));

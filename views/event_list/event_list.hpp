@@ -30,7 +30,8 @@ public:
     const std::vector<EventColumn>& columns() const { return columns_; }
 
 protected:
-    bool event(QEvent* event) override;
+    void focusInEvent(QFocusEvent*) override { viewport()->update(); }
+    void focusOutEvent(QFocusEvent*) override { viewport()->update(); }
     bool viewportEvent(QEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;
@@ -58,6 +59,10 @@ private:
     bool isSelected(std::uint64_t row) const;
     Ticket askRows();
     Ticket askCursorRow();
+    void takeNewRows();
+    void startOver();
+    /// The last row at or before a place.
+    Ticket findRow(std::variant<Position, Timestamp> place, const std::function<void(std::uint64_t)>& take);
     Ticket fetch(std::uint64_t first, std::uint32_t count, Receiver<std::vector<EventRecord>> receive);
 
     // Painting: event_list_painting.cpp.

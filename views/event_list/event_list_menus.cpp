@@ -1,6 +1,7 @@
 #include "views/event_list/event_list.hpp"
 
 #include "views/common/text.hpp"
+#include "views/event_list/template_dialog.hpp"
 
 #include <QClipboard>
 #include <QGuiApplication>
@@ -83,10 +84,28 @@ void EventList::fillColumnMenu(QMenu& menu) {
 }
 
 void EventList::fillEventMenu(QMenu& menu, const EventRecord& event) {
+    const auto offer = [this](QMenu& where, const QString& title, const std::string& condition) {
+        where.addAction(menuText(title), this, [this, condition] { model_.narrowFilter(condition); });
+    };
+    const QString name = displayText(event.name);
+    offer(menu, "Only " + name, "name == " + filterValue(event.name));
+    offer(menu, "Hide " + name, "name != " + filterValue(event.name));
+    if (event.tid)
+        offer(menu, "Only Thread " + threadTitle(event.comm, *event.tid),
+              onHostFilter(model_, event.host, "tid", *event.tid));
+    if (event.cpu)
+        offer(menu, QString("Only CPU %1").arg(*event.cpu), onHostFilter(model_, event.host, "cpu", *event.cpu));
+    QMenu* values = menu.addMenu("Only This Value");
+    values->setEnabled(!event.fields.empty());
+    for (const FieldRecord& field : event.fields)
+        offer(*values, displayText(field.name + " = " + field.text), fieldFilter(field.name, field.json));
+    menu.addSeparator();
     menu.addAction("Copy", QKeySequence::Copy, this, &EventList::copySelection);
     menu.addAction("Copy Time", this,
                    [text = model_.timeText(event.time)] { QGuiApplication::clipboard()->setText(text); });
+    menu.addAction("Export Events…", this, [this] { Q_EMIT model_.commandRequested("export-events"); });
     menu.addSeparator();
+    menu.addAction("Display Template…", this, [this, event] { editTemplate(*this, event); });
 }
 
 void EventList::copySelection() {

@@ -2,6 +2,7 @@
 
 #include "views/common/text.hpp"
 #include "views/common/theme.hpp"
+#include "views/model/library.hpp"
 
 #include <QHeaderView>
 #include <QHelpEvent>
@@ -38,7 +39,10 @@ void EventList::paintEvent(QPaintEvent*) {
     if (rowCount() == 0) {
         painter.setPen(theme.dimText);
         painter.drawText(viewport()->rect(), Qt::AlignCenter,
-                         model_.isReading() ? "Reading…" : "This trace has no events.");
+                         model_.filter().isSearching() ? "Searching…"
+                         : model_.isReading()          ? "Reading…"
+                         : model_.filter().search()    ? "No event matches the filter."
+                                                       : "This trace has no events.");
     }
 }
 
@@ -56,7 +60,7 @@ void EventList::paintRow(QPainter& painter, std::uint64_t row, const Theme& them
         const EventColumn& column = columns_[i];
         QRect room = cellRect(row, i).adjusted(cellPadding, 0, -cellPadding, 0);
         painter.setPen(ink);
-        if (column.kind == EventColumn::Kind::Fields) {
+        if (column.kind == EventColumn::Kind::Fields && !Library::instance().templateFor(event.name)) {
             paintFields(painter, event, room, isBright ? blend(ink, theme.accent, 0.2) : theme.dimText);
             continue;
         }

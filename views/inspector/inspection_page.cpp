@@ -5,6 +5,8 @@
 #include "views/time_graph/slice_tooltip.hpp"
 
 #include "core/base/text.hpp"
+#include "core/queries/display_template.hpp"
+#include "views/model/library.hpp"
 
 namespace weft {
 
@@ -100,6 +102,8 @@ private:
         page_.heading(prefix + htmlText(event.name));
         page_.row("Time", eventLink(event, model_.timeText(event.time)) +
                               (event.cpu ? page_.dim(QString(" on CPU&nbsp;%1").arg(*event.cpu)) : ""));
+        if (const std::string* pattern = Library::instance().templateFor(event.name))
+            page_.line(htmlText(applyTemplate(*pattern, event)));
         writeFields(event, FieldScope::Payload);
         writeFields(event, FieldScope::Context);
     }
@@ -108,6 +112,9 @@ private:
         page_.heading(title.toHtmlEscaped());
         if (inspection_.slice && inspection_.slice->state != RowState::Absent) {
             describeSlice(page_, model_, *inspection_.slice);
+            if (inspection_.slice->state == RowState::Call &&
+                !model_.functionNames()->names.contains(inspection_.slice->label))
+                page_.row("", link("command:locate-program", "Locate the program for its name…"));
             writeNextSteps();
         } else {
             page_.line(page_.dim("Nothing is going on here at this time."));

@@ -12,6 +12,7 @@ Inspector::Inspector(TraceModel& model) : model_(model) {
         invalidate();
     });
     connect(&model, &TraceModel::axisChanged, this, &PageView::invalidate);
+    connect(&model, &TraceModel::functionNamesChanged, this, &PageView::invalidate);
 }
 
 QString Inspector::page() const {

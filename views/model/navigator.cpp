@@ -88,6 +88,25 @@ void Navigator::goToWaker() {
     });
 }
 
+void Navigator::stepMatch(MatchStep step) {
+    enqueue([this, step]() -> Ticket {
+        const Search* search = model_.filter().search();
+        if (!search)
+            return {};
+        const TimeRange visible = model_.visibleRange();
+        std::variant<Position, Timestamp> place =
+            step == MatchStep::Next ? visible.begin - Duration(1) : visible.end + Duration(1);
+        if (const auto& cursor = model_.cursor())
+            cursor->event ? place = *cursor->event : place = cursor->time;
+        return search->requestMatch(place, step, [this](const std::optional<Match>& match) {
+            if (match)
+                model_.setCursor(cursorAt(*match));
+            else
+                Q_EMIT model_.notice("There is no further match.");
+        });
+    });
+}
+
 void Navigator::zoomToSelection() {
     if (model_.selection())
         model_.zoomTo(*model_.selection());

@@ -18,6 +18,8 @@ public:
     void followCpu(SliceStep step);
     /// To the thread or interrupt that ended the current wait.
     void goToWaker();
+    /// To the next or previous event that matches the filter.
+    void stepMatch(MatchStep step);
     /// To the selection, or else the state at the cursor.
     void zoomToSelection();
     void zoomToSlice();

@@ -1,6 +1,7 @@
 #include "views/model/trace_model.hpp"
 
 #include "core/base/time_text.hpp"
+#include "views/common/text.hpp"
 
 #include <cmath>
 
@@ -24,17 +25,22 @@ TraceModel::TraceModel(const OpenOptions& options)
     : paths_(options.paths), catalogRequest_(requests_, [this] { return askCatalog(); }),
       summaryRequest_(requests_, [this] { return askSummary(); }),
       inspectionRequest_(requests_, [this] { return askInspection(); }),
+      namesRequest_(requests_, [this] { return askFunctionNames(); }),
       scheduler_(
           options,
           [this](std::function<void()> call) {
               QMetaObject::invokeMethod(this, std::move(call), Qt::QueuedConnection);
           },
-          [this](const TraceStatus& status) { takeStatus(status); }) {}
+          [this](const TraceStatus& status) { takeStatus(status); }),
+      filter_(scheduler_), work_(scheduler_, requests_) {
+    connect(&work_, &SavedWork::problem, this, &TraceModel::problem);
+}
 
 TraceModel::~TraceModel() = default;
 
 bool TraceModel::settled() const {
-    return status_.phase == Phase::Failed || (!isReading() && !requests_.busy());
+    return status_.phase == Phase::Failed ||
+           (!isReading() && !requests_.busy() && !filter_.isSearching() && !work_.busy());
 }
 
 bool TraceModel::isDescribed() const {
@@ -71,7 +77,8 @@ void TraceModel::takeStatus(const TraceStatus& status) {
         if (cursorWasUnread || !isReading())
             inspectionRequest_.refresh();
         if (range_ && !isReading())
-            applyRange(*range_);
+            applyExactRange(*range_);
+        filter_.update();
         Q_EMIT dataChanged();
     }
     if (shown != visibleRange())
@@ -82,6 +89,9 @@ void TraceModel::takeStatus(const TraceStatus& status) {
 Ticket TraceModel::askCatalog() {
     return requestRowCatalog(scheduler_, [this](std::shared_ptr<const RowCatalog> catalog) {
         catalog_ = std::move(catalog);
+        const auto& threads = catalog_->threads;
+        if (std::any_of(threads.begin(), threads.end(), [](const ThreadRow& thread) { return thread.callDepth > 0; }))
+            namesRequest_.refresh();
         Q_EMIT catalogChanged();
     });
 }
@@ -91,6 +101,32 @@ Ticket TraceModel::askSummary() {
         summary_ = std::move(summary);
         Q_EMIT summaryChanged();
     });
+}
+
+Ticket TraceModel::askFunctionNames() {
+    return requestFunctionNames(scheduler_, symbolPaths_, [this](std::shared_ptr<const FunctionNames> names) {
+        functionNames_ = std::move(names);
+        Q_EMIT functionNamesChanged();
+    });
+}
+
+std::string TraceModel::labelOf(const Slice& slice) const {
+    return slice.state == RowState::Call ? functionNames_->nameOf(slice.label) : slice.label;
+}
+
+void TraceModel::addSymbolPath(const std::filesystem::path& path) {
+    std::erase(symbolPaths_, path);
+    symbolPaths_.push_back(path);
+    namesRequest_.restart();
+    Q_EMIT symbolPathsChanged();
+}
+
+void TraceModel::narrowFilter(const std::string& condition) {
+    try {
+        filter_.set(Filter::parse(bothFilters(filter_.filter().text(), condition)));
+    } catch (const FilterError& error) {
+        Q_EMIT notice(displayText(error.what()));
+    }
 }
 
 std::optional<InspectionQuery> TraceModel::inspectionQuery() const {
@@ -120,17 +156,23 @@ TimeRange TraceModel::visibleRange() const {
 void TraceModel::applyRange(TimeRange range) {
     const TimeRange all = extent();
     const Duration length = std::max(range.length(), shortestRange);
-    // While the trace is read its end is a guess, which must not move a range that was asked for.
-    const bool liesAhead = isReading() && range.begin > all.end;
     std::optional<TimeRange> next;
-    if (liesAhead) {
-        next = TimeRange{range.begin, range.begin + length};
-    } else if (length < all.length()) {
+    if (length < all.length()) {
         const Timestamp begin = std::clamp(range.begin, all.begin, all.end - length);
         next = TimeRange{begin, begin + length};
     }
     if (std::exchange(range_, next) != next)
         Q_EMIT visibleRangeChanged();
+}
+
+void TraceModel::applyExactRange(TimeRange range) {
+    // While the trace is read its end is a guess, which must not cut a range that was asked for.
+    if (isReading() && range.end > extent().end) {
+        range_ = {range.begin, std::max(range.end, range.begin + shortestRange)};
+        Q_EMIT visibleRangeChanged();
+    } else {
+        applyRange(withinTrace(range));
+    }
 }
 
 void TraceModel::setVisibleRange(TimeRange range) {
@@ -159,7 +201,7 @@ void TraceModel::pan(double share) {
 
 void TraceModel::showRange(TimeRange range) {
     rememberPlace();
-    applyRange(range);
+    applyExactRange(range);
 }
 
 void TraceModel::zoomTo(TimeRange range) {
@@ -168,7 +210,7 @@ void TraceModel::zoomTo(TimeRange range) {
 }
 
 void TraceModel::setCursor(Cursor cursor) {
-    if (const TimeRange range = visibleRange(); !range.contains(cursor.time)) {
+    if (const TimeRange range = visibleRange(); !range.contains(cursor.time) && !showsAll()) {
         const Timestamp begin = cursor.time - range.length() / 2;
         applyRange({begin, begin + range.length()});
     }
@@ -264,11 +306,9 @@ void TraceModel::setPath(std::vector<PathSegment> path) {
     Q_EMIT pathChanged();
 }
 
-Cursor cursorAt(const EventRecord& event) {
-    Cursor cursor{event.time, event.position};
-    if (event.thread != ThreadId::None)
-        cursor.row = RowKey::of(event.thread);
-    return cursor;
+std::string onHostFilter(const TraceModel& model, const std::string& host, const char* subject, std::int64_t number) {
+    const std::string test = subject + (" == " + std::to_string(number));
+    return model.catalog()->hosts.size() > 1 ? bothFilters("host == " + filterValue(host), test) : test;
 }
 
 } // namespace weft

@@ -3,8 +3,11 @@
 #include "core/queries/inspection.hpp"
 #include "core/queries/rows.hpp"
 #include "core/queries/summary.hpp"
+#include "core/queries/symbols.hpp"
+#include "views/model/event_filter.hpp"
 #include "views/model/request.hpp"
 #include "views/model/row_options.hpp"
+#include "views/model/saved_work.hpp"
 
 #include <QElapsedTimer>
 #include <QObject>
@@ -117,6 +120,21 @@ public:
     /// As the ruler counts, and in a form that can be typed back in.
     QString timeText(Timestamp time) const;
 
+    EventFilter& filter() { return filter_; }
+    const EventFilter& filter() const { return filter_; }
+    /// Adds a condition to the filter, or says why that cannot be done.
+    void narrowFilter(const std::string& condition);
+    SavedWork& work() { return work_; }
+    const SavedWork& work() const { return work_; }
+
+    // The names of user-space functions.
+    /// Never null.
+    const std::shared_ptr<const FunctionNames>& functionNames() const { return functionNames_; }
+    /// A slice's label, with a function's name where symbols tell it.
+    std::string labelOf(const Slice& slice) const;
+    const std::vector<std::filesystem::path>& symbolPaths() const { return symbolPaths_; }
+    void addSymbolPath(const std::filesystem::path& path);
+
     /// Segments in time order. The control flow draws them, with their threads brought together at its top.
     const std::vector<PathSegment>& path() const { return path_; }
     void setPath(std::vector<PathSegment> path);
@@ -135,10 +153,14 @@ Q_SIGNALS:
     void rowOptionsChanged();
     void axisChanged();
     void pathChanged();
+    void symbolPathsChanged();
+    void functionNamesChanged();
 
     // What views ask of the window.
     /// A sentence for the status bar.
     void notice(const QString& sentence);
+    /// A sentence that stays in sight until it is dismissed.
+    void problem(const QString& sentence);
     /// Runs the menu command with this name.
     void commandRequested(const QString& name);
     /// Brings the view with this name to the front.
@@ -158,7 +180,11 @@ private:
     Ticket askCatalog();
     Ticket askSummary();
     Ticket askInspection();
+    Ticket askFunctionNames();
+    /// Keeps its length, and moves it into the trace.
     void applyRange(TimeRange range);
+    /// Cuts off what lies outside the trace.
+    void applyExactRange(TimeRange range);
     void rememberPlace();
     void travel(std::vector<Place>& from, std::vector<Place>& to);
 
@@ -178,12 +204,17 @@ private:
     RowOptions rowOptions_;
     AxisOptions axis_;
     std::vector<PathSegment> path_;
+    std::vector<std::filesystem::path> symbolPaths_;
+    std::shared_ptr<const FunctionNames> functionNames_ = std::make_shared<FunctionNames>();
 
     RequestTracker requests_;
     Refresher catalogRequest_;
     Refresher summaryRequest_;
     Refresher inspectionRequest_;
+    Refresher namesRequest_;
     Scheduler scheduler_;
+    EventFilter filter_;
+    SavedWork work_;
 };
 
 /// The thread that a row belongs to, or None.
@@ -201,7 +232,14 @@ inline std::uint32_t processOf(const ThreadRow& thread) {
     return static_cast<std::uint32_t>(thread.pid.value_or(thread.tid));
 }
 
+/// The filter `subject == number`, on this host only if there are several.
+std::string onHostFilter(const TraceModel& model, const std::string& host, const char* subject, std::int64_t number);
+
 /// The cursor on an event, in the row of its thread.
-Cursor cursorAt(const EventRecord& event);
+template <class Event>
+Cursor cursorAt(const Event& event) {
+    return {event.time, event.position,
+            event.thread == ThreadId::None ? std::nullopt : std::optional(RowKey::of(event.thread))};
+}
 
 } // namespace weft

@@ -37,6 +37,7 @@ void describeTrace(DetailsPage& page, const TraceProperties& trace) {
 PropertiesView::PropertiesView(TraceModel& model) : model_(model) {
     setAccessibleName("Properties");
     connect(&model, &TraceModel::summaryChanged, this, &PageView::invalidate);
+    connect(&model, &TraceModel::functionNamesChanged, this, &PageView::invalidate);
 }
 
 QString PropertiesView::page() const {
@@ -60,6 +61,11 @@ QString PropertiesView::page() const {
         page.line(htmlText(summary.problems[i]));
     for (const TraceProperties& trace : summary.traces)
         describeTrace(page, trace);
+    if (!model_.functionNames()->binaries.empty())
+        page.heading("Symbols");
+    for (const TracedBinary& binary : model_.functionNames()->binaries)
+        page.line(htmlText(binary.path) + "<br>" +
+                  page.dim(htmlText(binary.symbolFile.empty() ? binary.problem : binary.symbolFile.string())));
     if (!summary.recorded.all() && !model_.isReading())
         page.heading("Not recorded");
     for (std::size_t topic = 0; topic < topicCount && !model_.isReading(); ++topic) {

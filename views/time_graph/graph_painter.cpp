@@ -138,6 +138,7 @@ void GraphPainter::paintRows(const std::vector<std::size_t>& rows, const QRect& 
             paintLabels(picture->second, top);
         if (row.key == model.currentRow())
             paintCurrentSlice(top);
+        marks.paint(painter, row.key, geometry.scale, top, geometry.rowHeight, theme);
     }
     painter.setFont(font);
 }
@@ -211,6 +212,11 @@ void GraphPainter::paintMarks() const {
     const auto line = [&](Timestamp time, const QColor& colour) {
         painter.fillRect(scale.rect({time, time}, 0, geometry.height), colour);
     };
+    for (const Bookmark& bookmark : model.work().bookmarks()) {
+        line(bookmark.range.begin, withAlpha(theme.bookmark, 170));
+        if (bookmark.range.end != bookmark.range.begin)
+            line(bookmark.range.end, withAlpha(theme.bookmark, 170));
+    }
     if (const auto& selection = model.selection()) {
         painter.fillRect(scale.rect(*selection, 0, geometry.height), withAlpha(theme.accent, 36));
         line(selection->begin, theme.accent);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "views/time_graph/label_cache.hpp"
+#include "views/time_graph/row_marks.hpp"
 #include "views/time_graph/row_pictures.hpp"
 #include "views/time_graph/row_provider.hpp"
 
@@ -15,6 +16,7 @@ struct GraphPainter {
     const TraceModel& model;
     const RowProvider& provider;
     const RowPictures& pictures;
+    const RowMarks& marks;
     LabelCache& labels;
     GraphGeometry geometry;
     Theme theme;

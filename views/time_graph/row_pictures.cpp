@@ -8,16 +8,8 @@ namespace weft {
 namespace {
 
 void appendGaps(std::vector<Gap>& gaps, CpuId cpu, const RowPicture::Layer& layer, const TimeScale& scale) {
-    const auto begin = layer.shares.begin();
-    const auto end = layer.shares.end();
-    for (auto from = begin; (from = std::find_if(from, end, [](std::uint8_t share) { return share != 0; })) != end;) {
-        const auto to = std::find(from, end, 0);
-        gaps.push_back(
-            {cpu,
-             layer.state,
-             {scale.timeAt(static_cast<double>(from - begin)), scale.timeAt(static_cast<double>(to - begin))}});
-        from = to;
-    }
+    for (const TimeRange& run : scale.runsOf(layer.shares))
+        gaps.push_back({cpu, layer.state, run});
 }
 
 } // namespace

@@ -78,8 +78,6 @@ public:
     virtual void viewChanged(const GraphGeometry&) {}
     /// Draws above the bars.
     virtual void paintOverlay(QPainter&, const GraphGeometry&, const Theme&) const {}
-    /// Rich text about what paintOverlay() drew on a row at this pixel.
-    virtual QString describeOverlay(RowKey, int /*x*/, const TimeScale&) const { return {}; }
 
 Q_SIGNALS:
     void rowsChanged();

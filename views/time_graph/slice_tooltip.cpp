@@ -35,9 +35,10 @@ QString sliceDuration(const TraceModel& model, const Slice& slice) {
 }
 
 void describeSlice(DetailsPage& page, const TraceModel& model, const Slice& slice) {
-    page.row("State", page.swatch(page.theme().fill(slice.state, slice.value)) + htmlText(titleOf(slice.state)));
+    if (slice.state != RowState::Call)
+        page.row("State", page.swatch(page.theme().fill(slice.state, slice.value)) + htmlText(titleOf(slice.state)));
     if (!slice.label.empty())
-        page.row(labelCaption(slice.state), htmlText(slice.label));
+        page.row(labelCaption(slice.state), htmlText(model.labelOf(slice)));
     page.row("Start", model.timeText(model.withinTrace(slice.range).begin));
     page.row("Duration", sliceDuration(model, slice));
 }
@@ -68,8 +69,9 @@ QString SliceTooltip::html(const TraceModel& model, const std::optional<Slice>& 
             page.row(displayText(titleOf(state)),
                      cpus.size() > mostNamed ? QString("%1 CPUs").arg(cpus.size()) : cpus.join(", ").toHtmlEscaped());
     }
-    if (!marks.isEmpty())
-        page.line(marks);
+    if (log)
+        page.row("Logged",
+                 htmlText(log->text) + (log->count > 1 ? page.dim(" and " + countText(log->count - 1) + " more") : ""));
     return "<div style='white-space:pre'>" + page.html() + "</div>";
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/queries/log_marks.hpp"
 #include "views/time_graph/row_pictures.hpp"
 #include "views/time_graph/row_provider.hpp"
 
@@ -11,8 +12,7 @@ struct SliceTooltip {
     Timestamp time;
     /// Whose gaps matter; None for all.
     CpuId cpu = CpuId::None;
-    /// Rich text about marks at that place.
-    QString marks;
+    std::optional<LogMark> log;
 
     QString html(const TraceModel& model, const std::optional<Slice>& slice, const std::vector<Gap>& gaps,
                  const QPalette& palette) const;

@@ -22,7 +22,14 @@ QFont labelFont(QFont font) {
 } // namespace
 
 TimeGraph::TimeGraph(TraceModel& model, std::unique_ptr<RowProvider> provider)
-    : model_(model), provider_(std::move(provider)), labels_(labelFont(font())), explanation_(new QLabel(viewport())),
+    : model_(model), provider_(std::move(provider)),
+      marks_(
+          model, *this,
+          [this] {
+              return MarkQuery{rowsInSight(), model_.visibleRange(), rowGeometry().scale.width};
+          },
+          [this] { updateOverlay(); }),
+      labels_(labelFont(font())), explanation_(new QLabel(viewport())),
       pictureRequest_(model.requests(), [this] { return askPicture(); }), tooltipRequest_(model.requests()) {
     setFrameShape(QFrame::NoFrame);
     setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOn);
@@ -66,10 +73,9 @@ TimeGraph::TimeGraph(TraceModel& model, std::unique_ptr<RowProvider> provider)
         revealing_ = false;
     });
     connect(provider_.get(), &RowProvider::rowsChanged, this, &TimeGraph::takeRows);
-    connect(provider_.get(), &RowProvider::overlayChanged, this, [this] {
-        if (!stretchTimer_.isActive())
-            updatePlot();
-    });
+    connect(provider_.get(), &RowProvider::overlayChanged, this, &TimeGraph::updateOverlay);
+    connect(&model, &TraceModel::functionNamesChanged, this, &TimeGraph::refresh);
+    connect(&model.work(), &SavedWork::bookmarksChanged, this, &TimeGraph::updatePlot);
 }
 
 GraphGeometry TimeGraph::rowGeometry() const {
@@ -81,8 +87,19 @@ GraphGeometry TimeGraph::rowGeometry() const {
             verticalScrollBar()->value()};
 }
 
-Ticket TimeGraph::askPicture() {
+std::vector<RowKey> TimeGraph::rowsInSight() const {
     constexpr int rowsBeyondSight = 3;
+    std::vector<RowKey> keys;
+    if (!isVisible() || !model_.hasEvents())
+        return keys;
+    for (const std::size_t index : rowGeometry().visibleRows(rowsBeyondSight)) {
+        if (const GraphRow& row = provider_->list().rows[index]; !row.isHeading)
+            keys.push_back(row.key);
+    }
+    return keys;
+}
+
+Ticket TimeGraph::askPicture() {
     constexpr int narrowestSlice = 12;
     if (!isVisible() || !model_.hasEvents())
         return {};
@@ -90,12 +107,14 @@ Ticket TimeGraph::askPicture() {
     const double ratio = devicePixelRatio();
     TimelineQuery query{rowsOfKind(*model_.catalog(), RowKind::Gaps), geometry.scale.range,
                         qRound(geometry.scale.width * ratio), qRound(narrowestSlice * ratio)};
-    for (const std::size_t index : geometry.visibleRows(rowsBeyondSight)) {
-        if (const GraphRow& row = provider_->list().rows[index]; !row.isHeading)
-            query.rows.push_back(row.key);
-    }
+    for (const RowKey row : rowsInSight())
+        query.rows.push_back(row);
     const int barHeight = qRound((geometry.rowHeight - 2 * barMargin) * ratio);
     return requestTimeline(model_.scheduler(), std::move(query), [this, barHeight](TimelinePicture picture) {
+        for (RowPicture& row : picture.rows) {
+            for (std::size_t i = 0; row.row.kind == RowKind::UserCalls && i < row.slices.size(); ++i)
+                row.slices[i].label = model_.labelOf(row.slices[i]);
+        }
         pictures_ = RowPictures(std::move(picture), barHeight, Theme(palette()));
         stretchTimer_.stop();
         updatePlot();
@@ -105,6 +124,7 @@ Ticket TimeGraph::askPicture() {
 
 void TimeGraph::refresh() {
     pictureRequest_.refresh();
+    marks_.refresh();
     provider_->viewChanged(rowGeometry());
 }
 
@@ -128,6 +148,11 @@ void TimeGraph::updateScrollBar() {
 
 void TimeGraph::updatePlot() {
     viewport()->update(viewport()->rect().adjusted(model_.axis().nameWidth, 0, 0, 0));
+}
+
+void TimeGraph::updateOverlay() {
+    if (!stretchTimer_.isActive())
+        updatePlot();
 }
 
 void TimeGraph::explainEmptiness() {
@@ -215,7 +240,11 @@ void TimeGraph::click(QPoint position) {
     std::optional<Timestamp> time;
     if (position.x() >= geometry.scale.left)
         time = geometry.scale.timeAt(position.x() + 0.5);
-    if (index && !provider_->list().rows[*index].isHeading)
+    const LogMark* log =
+        index && time ? marks_.logAt(provider_->list().rows[*index].key, position.x(), geometry.scale) : nullptr;
+    if (log)
+        model_.setCursor(cursorAt(*log));
+    else if (index && !provider_->list().rows[*index].isHeading)
         selectRow(*index, time);
     else if (time)
         model_.setCursor({*time});
@@ -228,8 +257,8 @@ void TimeGraph::toggleFold(std::size_t index) {
 
 void TimeGraph::paint(QPainter& painter, const QRect& area) {
     const GraphGeometry geometry = rowGeometry();
-    const GraphPainter frame{painter, model_,   *provider_,       pictures_,
-                             labels_, geometry, Theme(palette()), provider_->currentKey()};
+    const GraphPainter frame{
+        painter, model_, *provider_, pictures_, marks_, labels_, geometry, Theme(palette()), provider_->currentKey()};
     if (area.left() < geometry.scale.left)
         frame.paintNames();
     if (area.right() >= geometry.scale.right())
@@ -293,8 +322,9 @@ void TimeGraph::showTooltip(QPoint position) {
         return;
     }
     const Timestamp time = geometry.scale.timeAt(position.x() + 0.5);
+    const LogMark* log = marks_.logAt(row.key, position.x(), geometry.scale);
     const SliceTooltip tooltip{provider_->label(row), time, provider_->cpuOf(row.key),
-                               provider_->describeOverlay(row.key, position.x(), geometry.scale)};
+                               log ? std::optional(*log) : std::nullopt};
     const QRect valid(position.x() - 3, top, 7, geometry.rowHeight);
     tooltipRequest_.start(
         requestSlice(model_.scheduler(), row.key, time, SliceStep::At, [=, this](const std::optional<Slice>& slice) {

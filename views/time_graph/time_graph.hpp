@@ -2,6 +2,7 @@
 
 #include "views/model/trace_model.hpp"
 #include "views/time_graph/label_cache.hpp"
+#include "views/time_graph/row_marks.hpp"
 #include "views/time_graph/row_pictures.hpp"
 #include "views/time_graph/row_provider.hpp"
 
@@ -21,6 +22,7 @@ public:
     const RowProvider& provider() const { return *provider_; }
     GraphGeometry rowGeometry() const;
     const StateSet& statesInView() const { return pictures_.states; }
+    const RowPictures& pictures() const { return pictures_; }
     /// Makes the row `rows` further down the current one.
     void stepRow(int rows);
     /// Swaps the current row with its neighbour above (-1) or below (1).
@@ -45,10 +47,13 @@ protected:
 
 private:
     Ticket askPicture();
+    std::vector<RowKey> rowsInSight() const;
     void refresh();
     void takeRows();
     void updateScrollBar();
     void updatePlot();
+    /// Unless a picture is about to come.
+    void updateOverlay();
     void explainEmptiness();
     void revealCurrentRow();
     std::optional<std::size_t> currentIndex() const;
@@ -61,6 +66,7 @@ private:
     TraceModel& model_;
     std::unique_ptr<RowProvider> provider_;
     RowPictures pictures_;
+    RowMarks marks_;
     LabelCache labels_;
     QLabel* explanation_;
     /// Gives an answer a moment to come, so that a step of a zoom is painted once and not twice.

@@ -30,6 +30,21 @@ struct TimeScale {
     Timestamp timeAt(double x) const;
     /// The visible part of `span`, at least one pixel wide; empty if it is out of sight.
     QRect rect(TimeRange span, int top, int height) const;
+
+    /// The times of the stretches of pixels that are set, the first pixel being at `left`.
+    template <class Pixels>
+    std::vector<TimeRange> runsOf(const Pixels& pixels) const {
+        std::vector<TimeRange> runs;
+        for (std::size_t from = 0, to = 0; from < pixels.size(); from = ++to) {
+            while (to < pixels.size() && pixels[to])
+                ++to;
+            // The middle of a pixel maps back to it in spite of rounding.
+            if (to > from)
+                runs.push_back(
+                    {timeAt(left + 0.5 + static_cast<double>(from)), timeAt(left + 0.5 + static_cast<double>(to))});
+        }
+        return runs;
+    }
 };
 
 /// Round times for a ruler and its grid.

@@ -10,7 +10,9 @@ namespace weft {
 
 using namespace std::chrono_literals;
 
-OverviewStrip::OverviewStrip(TraceModel& model) : model_(model), request_(model.requests(), [this] { return ask(); }) {
+OverviewStrip::OverviewStrip(TraceModel& model)
+    : model_(model), request_(model.requests(), [this] { return ask(); }),
+      matchRequest_(model.requests(), [this] { return askMatches(); }) {
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
     setMouseTracking(true);
     setToolTip("CPU load over the whole trace; red marks lost events.\nDrag the frame to move, or beside it to zoom.");
@@ -19,6 +21,16 @@ OverviewStrip::OverviewStrip(TraceModel& model) : model_(model), request_(model.
     for (const auto changed : {&TraceModel::visibleRangeChanged, &TraceModel::cursorChanged,
                                &TraceModel::selectionChanged, &TraceModel::dataChanged})
         connect(&model, changed, this, qOverload<>(&QWidget::update));
+    connect(&model.work(), &SavedWork::bookmarksChanged, this, qOverload<>(&QWidget::update));
+    connect(&model.filter(), &EventFilter::matchesChanged, this, [this] {
+        if (!model_.filter().isSearching())
+            matchRequest_.refresh();
+    });
+    connect(&model.filter(), &EventFilter::changed, this, [this] {
+        matchRequest_.cancel();
+        matches_.clear();
+        update();
+    });
 }
 
 QSize OverviewStrip::sizeHint() const {
@@ -38,6 +50,16 @@ Ticket OverviewStrip::ask() {
         query.rows.push_back(row);
     return requestTimeline(model_.scheduler(), std::move(query),
                            [this](TimelinePicture picture) { takePicture(std::move(picture)); });
+}
+
+Ticket OverviewStrip::askMatches() {
+    const Search* search = model_.filter().search();
+    if (!search || !model_.hasEvents())
+        return {};
+    return search->requestMarks({{}, model_.extent(), scale().width}, [this](const MatchMarks& marks) {
+        matches_ = TimeScale{marks.query.range, 0, marks.query.width}.runsOf(marks.all);
+        update();
+    });
 }
 
 void OverviewStrip::takePicture(TimelinePicture picture) {
@@ -97,6 +119,10 @@ void OverviewStrip::paintEvent(QPaintEvent*) {
     const QColor veil = withAlpha(theme.panel, 140);
     painter.fillRect(0, 0, frame.left(), frame.height(), veil);
     painter.fillRect(frame.right() + 1, 0, whole.width - frame.right() - 1, frame.height(), veil);
+    for (const TimeRange& run : matches_)
+        painter.fillRect(whole.rect(run, height() - 6, 5), theme.match);
+    for (const Bookmark& bookmark : model_.work().bookmarks())
+        painter.fillRect(whole.rect(bookmark.range, 0, 6).adjusted(-1, 0, 1, 0), theme.bookmark);
     painter.setPen(theme.accent);
     painter.drawRect(frame.adjusted(0, 0, -1, -1));
     for (const int x : {frame.left(), frame.right() - 2})
@@ -158,7 +184,7 @@ void OverviewStrip::mouseMoveEvent(QMouseEvent* event) {
 void OverviewStrip::mouseReleaseEvent(QMouseEvent*) {
     if (std::exchange(grip_, std::nullopt) && !moved_) {
         const Timestamp begin = scale().timeAt(pressedX_) - pressedRange_.length() / 2;
-        model_.showRange({begin, begin + pressedRange_.length()});
+        model_.setVisibleRange({begin, begin + pressedRange_.length()});
     }
 }
 

@@ -31,6 +31,7 @@ private:
     enum class Grip : std::uint8_t { Outside, Inside, Begin, End };
 
     Ticket ask();
+    Ticket askMatches();
     void takePicture(TimelinePicture picture);
     QRect window() const;
     Grip gripAt(int x) const;
@@ -38,11 +39,13 @@ private:
     TraceModel& model_;
     QImage load_;
     RowPictures gaps_;
+    std::vector<TimeRange> matches_;
     std::optional<Grip> grip_;
     int pressedX_ = 0;
     bool moved_ = false;
     TimeRange pressedRange_;
     Refresher request_;
+    Refresher matchRequest_;
 };
 
 } // namespace weft

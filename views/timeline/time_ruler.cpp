@@ -1,16 +1,21 @@
 #include "views/timeline/time_ruler.hpp"
 
+#include "views/bookmarks/bookmark_actions.hpp"
 #include "views/common/text.hpp"
 #include "views/time_graph/time_gestures.hpp"
 
+#include <QHelpEvent>
 #include <QPainter>
 #include <QRegularExpression>
+#include <QToolTip>
 
 namespace weft {
 
 using namespace std::chrono_literals;
 
 namespace {
+
+constexpr int widestFlag = 160;
 
 QString offsetText(Duration offset, const Ticks& ticks, bool withSign) {
     const char* unit = ticks.unit == 1s ? " s" : ticks.unit == 1ms ? " ms" : ticks.unit == 1us ? " µs" : " ns";
@@ -27,14 +32,56 @@ TimeRuler::TimeRuler(TraceModel& model) : model_(model) {
     for (const auto changed : {&TraceModel::visibleRangeChanged, &TraceModel::cursorChanged, &TraceModel::axisChanged,
                                &TraceModel::selectionChanged, &TraceModel::dataChanged})
         connect(&model, changed, this, qOverload<>(&QWidget::update));
+    connect(&model.work(), &SavedWork::bookmarksChanged, this, qOverload<>(&QWidget::update));
 }
 
 QSize TimeRuler::sizeHint() const {
     return {400, 2 * laneHeight() + 1};
 }
 
+QRect TimeRuler::flagOf(const Bookmark& bookmark) const {
+    const QRect span = TimeScale::of(model_, *this).rect(bookmark.range, 1, laneHeight() - 1);
+    const int titleWidth = std::min(fontMetrics().horizontalAdvance(displayText(bookmark.title)) + 10, widestFlag);
+    return span.isEmpty() ? span : QRect(span.topLeft(), span.size().expandedTo({titleWidth, 0}));
+}
+
+const Bookmark* TimeRuler::bookmarkAt(QPoint position) const {
+    const std::vector<Bookmark>& all = model_.work().bookmarks();
+    const auto found =
+        std::find_if(all.rbegin(), all.rend(), [&](const Bookmark& each) { return flagOf(each).contains(position); });
+    return found == all.rend() ? nullptr : &*found;
+}
+
+bool TimeRuler::event(QEvent* event) {
+    if (event->type() != QEvent::ToolTip)
+        return QWidget::event(event);
+    const auto* help = static_cast<QHelpEvent*>(event);
+    if (const Bookmark* bookmark = bookmarkAt(help->pos()))
+        QToolTip::showText(help->globalPos(), "<p><b>" + htmlText(bookmark->title) + "</b></p>" + noteHtml(*bookmark),
+                           this, flagOf(*bookmark));
+    return true;
+}
+
+void TimeRuler::paintBookmarks(QPainter& painter, const Theme& theme) const {
+    painter.setPen(theme.text);
+    for (const Bookmark& bookmark : model_.work().bookmarks()) {
+        const QRect flag = flagOf(bookmark);
+        if (flag.isEmpty())
+            continue;
+        const QRect span = TimeScale::of(model_, *this).rect(bookmark.range, flag.bottom() - 1, 2);
+        painter.fillRect(flag, blend(theme.panel, theme.bookmark, 0.25));
+        painter.fillRect(span, theme.bookmark);
+        painter.fillRect(flag.left(), flag.top(), 1, height(), theme.bookmark);
+        painter.drawText(flag.adjusted(5, -1, 0, -1), Qt::AlignVCenter,
+                         fontMetrics().elidedText(displayText(bookmark.title), Qt::ElideRight, flag.width() - 6));
+    }
+}
+
 void TimeRuler::click(QPoint position) {
-    model_.setCursor({TimeScale::of(model_, *this).timeAt(position.x() + 0.5), {}, model_.currentRow()});
+    if (const Bookmark* bookmark = bookmarkAt(position))
+        goToBookmark(model_, *bookmark);
+    else
+        model_.setCursor({TimeScale::of(model_, *this).timeAt(position.x() + 0.5), {}, model_.currentRow()});
 }
 
 QString TimeRuler::baseText() const {
@@ -71,6 +118,7 @@ void TimeRuler::paint(QPainter& painter) const {
     painter.save();
     painter.setClipRect(scale.left, 0, width() - scale.left, height(), Qt::IntersectClip);
     paintTicks(painter, scale, theme);
+    paintBookmarks(painter, theme);
     paintSelection(painter, scale, theme);
     if (const auto& cursor = model_.cursor(); cursor && scale.range.contains(cursor->time)) {
         const double x = scale.x(cursor->time) + 0.5;

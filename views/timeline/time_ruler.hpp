@@ -22,10 +22,14 @@ public:
 
 protected:
     void paintEvent(QPaintEvent* event) override;
+    bool event(QEvent* event) override;
 
 private:
     int laneHeight() const { return fontMetrics().height() + 2; }
     void click(QPoint position);
+    QRect flagOf(const Bookmark& bookmark) const;
+    const Bookmark* bookmarkAt(QPoint position) const;
+    void paintBookmarks(QPainter& painter, const Theme& theme) const;
     void paintTicks(QPainter& painter, const TimeScale& scale, const Theme& theme) const;
     void paintSelection(QPainter& painter, const TimeScale& scale, const Theme& theme) const;
 

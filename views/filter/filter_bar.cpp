@@ -1,0 +1,111 @@
+#include "views/filter/filter_bar.hpp"
+
+#include "views/common/dialogs.hpp"
+#include "views/common/html.hpp"
+#include "views/common/icons.hpp"
+#include "views/common/text.hpp"
+#include "views/filter/filter_edit.hpp"
+#include "views/model/library.hpp"
+#include "views/model/trace_model.hpp"
+
+#include <QBoxLayout>
+#include <QInputDialog>
+#include <QLabel>
+#include <QMenu>
+#include <QToolButton>
+
+namespace weft {
+
+FilterBar::FilterBar(TraceModel& model) : model_(model), edit_(new FilterEdit(model)), outcome_(new QLabel) {
+    auto* button = new QToolButton;
+    button->setObjectName("filter-menu");
+    button->setIcon(icon("filter"));
+    button->setIconSize({18, 18});
+    button->setAutoRaise(true);
+    button->setToolTip("Saved and recent filters");
+    connect(button, &QToolButton::clicked, this, [this, button] {
+        QMenu* menu = popupMenu(*this);
+        fillMenu(*menu);
+        menu->popup(button->mapToGlobal(button->rect().bottomLeft()));
+    });
+    outcome_->setObjectName("filter-outcome");
+    outcome_->setTextFormat(Qt::RichText);
+    outcome_->setMinimumWidth(1);
+
+    auto* layout = new QHBoxLayout(this);
+    layout->setContentsMargins(0, 0, 4, 0);
+    layout->setSpacing(4);
+    layout->addWidget(button);
+    layout->addWidget(edit_, 1);
+    layout->addWidget(outcome_);
+    connect(edit_, &FilterEdit::errorChanged, this, &FilterBar::showOutcome);
+    connect(&model.filter(), &EventFilter::matchesChanged, this, &FilterBar::showOutcome);
+}
+
+void FilterBar::edit() {
+    edit_->setFocus();
+    edit_->selectAll();
+}
+
+void FilterBar::resizeEvent(QResizeEvent*) {
+    showOutcome();
+}
+
+void FilterBar::showOutcome() {
+    const DetailsPage style(palette());
+    const EventFilter& filter = model_.filter();
+    QString text;
+    outcome_->setToolTip({});
+    if (edit_->error()) {
+        const QString message = displayText(edit_->error()->what());
+        text = style.warning(fontMetrics().elidedText(message, Qt::ElideRight, width() * 3 / 5).toHtmlEscaped());
+        outcome_->setToolTip(plainTooltip(message));
+    } else if (edit_->text().toStdString() != filter.filter().text()) {
+        text = style.dim("Enter applies it");
+    } else if (filter.search()) {
+        text = countText(filter.progress().matches, "match", "matches");
+        if (filter.isSearching())
+            text += style.dim(QString(" in %1%").arg(static_cast<int>(filter.progress().progress * 100)));
+    }
+    outcome_->setText(text);
+}
+
+void FilterBar::fillMenu(QMenu& menu) {
+    constexpr std::size_t mostRecent = 12;
+    const UserLibrary::Content& content = Library::instance().content();
+    const auto offer = [this, &menu](const QIcon& picture, const std::string& title, const std::string& filter) {
+        menu.addAction(picture, menuText(displayText(title)), this, [this, filter] {
+            edit_->setText(QString::fromStdString(filter));
+            Q_EMIT edit_->returnPressed();
+        });
+    };
+    menu.addAction("Save This Filter…", this, &FilterBar::askToSave)->setEnabled(model_.filter().search() != nullptr);
+    QMenu* removals = menu.addMenu("Remove Saved Filter");
+    removals->setEnabled(!content.savedFilters.empty());
+    menu.addSeparator();
+    for (const auto& [name, filter] : content.savedFilters) {
+        offer(icon("saved"), name, filter);
+        removals->addAction(menuText(displayText(name)), this, [removed = name] {
+            Library::instance().change([&](UserLibrary& library) { library.removeFilter(removed); });
+        });
+    }
+    menu.addSeparator();
+    for (std::size_t i = 0; i < std::min(content.filterHistory.size(), mostRecent); ++i)
+        offer(icon("clock"), content.filterHistory[i], content.filterHistory[i]);
+}
+
+void FilterBar::askToSave() {
+    auto* dialog = new QInputDialog(this);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle("Save Filter");
+    dialog->setLabelText("Name:");
+    connect(dialog, &QInputDialog::textValueSelected, this,
+            [filter = model_.filter().filter().text()](const QString& typed) {
+                const std::string name = typed.trimmed().toStdString();
+                Library::instance().change(
+                    [&](UserLibrary& library) { library.saveFilter(name.empty() ? filter : name, filter); });
+            });
+    dialog->open();
+}
+
+} // namespace weft

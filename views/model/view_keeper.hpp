@@ -1,0 +1,30 @@
+#pragma once
+
+#include "views/model/trace_model.hpp"
+
+namespace weft {
+
+/// Restores how the user left a trace, and saves each change soon after it is made. It writes only what changed here,
+/// so that what another window saved stays.
+class ViewKeeper : public QObject {
+public:
+    explicit ViewKeeper(TraceModel& model);
+    ~ViewKeeper() override;
+
+private:
+    void restore();
+    /// The saved rows that have been read by now.
+    void restoreRows();
+    ViewSettings describe() const;
+    void save();
+
+    TraceModel& model_;
+    /// As restored or last saved by this tab. Empty until then.
+    std::optional<ViewSettings> known_;
+    /// The saved rows that have not been read yet.
+    ViewSettings awaited_;
+    bool isRestoring_ = false;
+    QTimer timer_;
+};
+
+} // namespace weft
