@@ -241,8 +241,8 @@ Commands rowCommands() {
                          rows.hidden.insert(row);
                          std::erase(rows.pinned, row);
                      }),
-        inTimeline(onCurrentRow({"fold", "Rows", "Fold or Unfold", "Space"},
-                                [](RowOptions& rows, RowKey row) { rows.toggleFold(row); })),
+        inTimeline({"fold", "Rows", "Fold or Unfold", "Space", "",
+                    [](TraceTab& tab) { currentGraph(tab).toggleCurrentFold(); }, hasRow}),
         {"move-up", "Rows", "Move &Up", "Alt+Up", "", [](TraceTab& tab) { currentGraph(tab).moveCurrentRow(-1); },
          hasRow},
         {"move-down", "Rows", "Move &Down", "Alt+Down", "", [](TraceTab& tab) { currentGraph(tab).moveCurrentRow(1); },

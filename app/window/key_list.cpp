@@ -51,7 +51,7 @@ void showKeyList(QMainWindow& window) {
     listGestures(columns[1]);
     QString html = "<table cellpadding=8><tr>";
     for (const std::size_t column : {1, 2, 0})
-        html += "<td>" + columns[column].html() + "</td>";
+        html += "<td>" + columns[column].compactHtml() + "</td>";
 
     auto* dialog = new QDialog(&window);
     dialog->setObjectName("key-list");

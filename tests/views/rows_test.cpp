@@ -122,6 +122,17 @@ TEST_CASE("Function calls are a flame chart under their thread") {
     CHECK_CONTAINS(driver.inspectorText(), "Function call Function fib");
 }
 
+TEST_CASE("A crowd of threads that hardly run starts folded") {
+    auto catalog = std::make_shared<RowCatalog>();
+    catalog->threads.push_back({.id = ThreadId{0}, .cpuTime = 1s});
+    for (std::uint32_t i = 1; i <= 500; ++i)
+        catalog->threads.push_back({.id = ThreadId{i}, .treeParent = ThreadId{0}, .cpuTime = 1ms});
+    CHECK(arrangeThreads({catalog}).rows.size() == 1);
+    CHECK(arrangeThreads({.catalog = catalog, .kept = ThreadId{7}}).rows.size() == 501);
+    catalog->threads.back().cpuTime = 500ms;
+    CHECK(arrangeThreads({catalog}).rows.at(1).key == RowKey::of(ThreadId{500}));
+}
+
 TEST_CASE("A chain of 100,000 forks is arranged, searched and grouped by container") {
     constexpr std::uint32_t count = 100'000;
     auto catalog = std::make_shared<RowCatalog>();

@@ -41,6 +41,10 @@ QString DetailsPage::html() const {
     return "<table cellspacing=0 cellpadding=1>" + rows_ + "</table>";
 }
 
+QString DetailsPage::compactHtml() const {
+    return html().replace("<td width=100%>", "<td>");
+}
+
 QString link(const QString& target, const QString& html) {
     return "<a style='text-decoration:none' href=\"" + target.toHtmlEscaped() + "\">" + html + "</a>";
 }

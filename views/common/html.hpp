@@ -23,7 +23,10 @@ public:
     QString unknown() const { return dim("unknown"); }
     const Theme& theme() const { return theme_; }
 
+    /// Fills the width that it is given.
     QString html() const;
+    /// As narrow as it can be, for tooltips.
+    QString compactHtml() const;
 
 private:
     Theme theme_;

@@ -70,7 +70,8 @@ StateLook Theme::look(RowState state) const {
 
 QColor Theme::identityColour(std::uint32_t identity) const {
     // Steps of the golden ratio keep neighbouring numbers far apart in hue; lightness tells them apart without it.
-    const auto hue = static_cast<float>(std::fmod(identity * 0.618033988749895, 1.0));
+    // Reds are left to interrupts and losses.
+    const auto hue = static_cast<float>(0.07 + 0.74 * std::fmod(identity * 0.618033988749895, 1.0));
     const float lightness = (dark ? 0.42F : 0.56F) + 0.09F * static_cast<float>(identity % 3);
     return {QColor::fromHslF(hue, dark ? 0.42F : 0.52F, lightness).rgb()};
 }

@@ -70,7 +70,7 @@ Ticket ThreadRows::arrange() {
                                Q_EMIT rowsChanged();
                                model_.changeRows([this](RowOptions& options) {
                                    for (const RowKey row : tree_.opened)
-                                       options.toggled.erase(row);
+                                       options.open[row] = true;
                                });
                            });
 }
@@ -111,7 +111,7 @@ QString ThreadRows::describe(const GraphRow& row, const QPalette& palette) const
         page.row("Named before", htmlText(thread->earlierNames.back()));
     if (model_.summary().recorded[raw(Topic::Switches)])
         page.row("CPU time", durationText(thread->cpuTime));
-    return page.html();
+    return page.compactHtml();
 }
 
 std::optional<RowKey> ThreadRows::currentKey() const {

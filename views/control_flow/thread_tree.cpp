@@ -210,7 +210,7 @@ private:
     void listCalls(Node thread, std::uint32_t indent) {
         constexpr std::uint32_t fewLevels = 4;
         const std::uint32_t all = callDepthOf(thread);
-        const bool isOpen = options_.toggled.contains({RowKind::UserCalls, thread, 0});
+        const bool isOpen = options_.isOpen({RowKind::UserCalls, thread, 0}, false);
         for (std::uint32_t level = 0; level < (isOpen ? all : std::min(all, fewLevels)); ++level) {
             GraphRow row{{RowKind::UserCalls, thread, level}, indent};
             if (level == 0 && all > fewLevels) {
@@ -234,12 +234,24 @@ private:
 
     RowKey keyOf(Node node) const { return node < root_ ? RowKey::of(ThreadId{node}) : headings_[node - root_ - 1]; }
 
+    /// A crowd of threads that do next to nothing starts folded, so that it does not bury the busy ones after it.
+    bool startsOpen(Node node) const {
+        constexpr std::size_t crowd = 100;
+        const auto isBusy = [this](Node child) { return weights_[child] * 20 >= weights_[root_]; };
+        const std::vector<Node>& children = children_[node];
+        return children.size() < crowd || input_.matching || std::any_of(children.begin(), children.end(), isBusy);
+    }
+
+    bool isOpen(Node node) const { return !query_.isEmpty() || options_.isOpen(keyOf(node), startsOpen(node)); }
+
     void listTree() {
-        std::set<RowKey> closed = query_.isEmpty() ? options_.toggled : std::set<RowKey>();
+        std::set<Node> opened;
         if (raw(input_.kept) < root_ && tree_.indexOfThread[raw(input_.kept)] == ThreadTree::unlisted) {
             for (const Node node : lineOf(RowKey::of(input_.kept))) {
-                if (node != raw(input_.kept) && closed.erase(keyOf(node)) > 0)
+                if (node != raw(input_.kept) && !isOpen(node)) {
+                    opened.insert(node);
                     tree_.opened.push_back(keyOf(node));
+                }
             }
         }
         std::vector<std::pair<Node, std::uint32_t>> waiting;
@@ -253,7 +265,7 @@ private:
             waiting.pop_back();
             GraphRow row{keyOf(node), depth, descendants_[node] + callDepthOf(node), Fold::None, node > root_};
             if (row.descendants > 0)
-                row.fold = closed.contains(row.key) ? Fold::Closed : Fold::Open;
+                row.fold = isOpen(node) || opened.contains(node) ? Fold::Open : Fold::Closed;
             if (row.isHeading)
                 tree_.rows.push_back(row);
             else

@@ -11,9 +11,9 @@ void RowOptions::togglePin(RowKey row) {
         pinned.push_back(row);
 }
 
-void RowOptions::toggleFold(RowKey row) {
-    if (toggled.erase(row) == 0)
-        toggled.insert(row);
+bool RowOptions::isOpen(RowKey row, bool startsOpen) const {
+    const auto found = open.find(row);
+    return found == open.end() ? startsOpen : found->second;
 }
 
 void RowOptions::move(const RowMove& move, bool amongPinned) {

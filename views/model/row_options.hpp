@@ -3,6 +3,7 @@
 #include "core/history/row.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <string>
 #include <vector>
@@ -32,14 +33,14 @@ struct RowOptions {
     bool onlyMatching = false;
     std::vector<RowKey> pinned;
     std::set<RowKey> hidden;
-    /// Rows that are not folded as they start: threads start open, and CPUs closed.
-    std::set<RowKey> toggled;
+    /// The rows that the user has opened or closed.
+    std::map<RowKey, bool> open;
     /// Applied in this order after sorting.
     std::vector<RowMove> moves;
 
     bool isPinned(RowKey row) const;
     void togglePin(RowKey row);
-    void toggleFold(RowKey row);
+    bool isOpen(RowKey row, bool startsOpen) const;
     /// Among the pinned rows if `anchor` is shown there, which pins `row`; otherwise among the rest.
     void move(const RowMove& move, bool amongPinned);
 

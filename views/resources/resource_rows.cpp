@@ -51,7 +51,7 @@ void ResourceRows::arrange() {
     list_.pinned = list_.rows.size();
     for (const RowKey key : top) {
         const std::vector<RowKey>& under = children[key];
-        const Fold fold = under.empty() ? Fold::None : options.toggled.contains(key) ? Fold::Open : Fold::Closed;
+        const Fold fold = under.empty() ? Fold::None : options.isOpen(key, false) ? Fold::Open : Fold::Closed;
         list_.rows.push_back({key, 0, static_cast<std::uint32_t>(under.size()), fold});
         for (std::size_t i = 0; fold == Fold::Open && i < under.size(); ++i)
             list_.rows.push_back({under[i], 1});

@@ -104,8 +104,6 @@ void GraphPainter::paintPlot(const Ticks& ticks) const {
         paintRows(fixed, {scale.left, 0, scale.width, geometry.fixedHeight()}, ticks);
         painter.fillRect(scale.left, geometry.fixedHeight() - 1, scale.width, 1, theme.dimText);
     }
-    for (const Gap& gap : pictures.mergedGaps)
-        painter.fillRect(scale.rect(gap.range, 0, 3), theme.look(gap.state).colour);
     paintPending(painter, model, scale, geometry.height, theme);
     provider.paintOverlay(painter, geometry, theme);
     paintMarks();
@@ -167,10 +165,11 @@ void GraphPainter::paintLabels(const RowPictures::Row& row, int top) const {
         const QRect rect = geometry.scale.rect(slice.range, top, geometry.rowHeight);
         if (slice.label.empty() || rect.width() < narrowest || slice.state == RowState::Idle)
             continue;
-        const QStaticText* text = labels.fit(slice.label, rect.width() - 2 * padding);
+        const double height = theme.look(slice.state).height;
+        const QStaticText* text = labels.fit(slice.label, rect.width() - 2 * padding, height == 1);
         if (!text)
             continue;
-        const double height = theme.look(slice.state).height;
+
         const bool isOnBar = height == 1 && slice.state != RowState::Level;
         painter.setPen(isOnBar        ? inkOn(theme.fill(slice.state, slice.value))
                        : height < 0.2 ? theme.dimText
@@ -191,7 +190,12 @@ void GraphPainter::paintGaps(const GraphRow& row, int top) const {
         if (isExact)
             paintHatch(painter, rect, withAlpha(colour, 200));
         else
-            painter.fillRect(rect, withAlpha(colour, gap.state == RowState::Lost ? 34 : 20));
+            painter.fillRect(rect, withAlpha(colour, gap.state == RowState::Lost ? 24 : 16));
+        // A CPU's own row has the edge; rows that depend on all CPUs share one at the top.
+        if (row.key.kind == RowKind::Cpu)
+            painter.fillRect(rect.left(), top, rect.width(), 1, colour);
+        else if (threadOf(row.key) != ThreadId::None && top <= 0)
+            painter.fillRect(rect.left(), 0, rect.width(), 3, colour);
     }
 }
 

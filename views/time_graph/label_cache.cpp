@@ -4,10 +4,10 @@
 
 namespace weft {
 
-const QStaticText* LabelCache::fit(const std::string& text, int width) {
+const QStaticText* LabelCache::fit(const std::string& text, int width, bool mayShorten) {
     constexpr std::size_t mostEntries = 4000;
     constexpr int widthStep = 12;
-    constexpr qsizetype fewestLetters = 3;
+    constexpr qsizetype fewestLetters = 4;
     if (entries_.size() > mostEntries)
         entries_.clear();
     const auto [found, isNew] = entries_.try_emplace(text);
@@ -17,6 +17,8 @@ const QStaticText* LabelCache::fit(const std::string& text, int width) {
         entry.width = metrics_.horizontalAdvance(entry.text);
     }
     const bool fits = width >= entry.width;
+    if (!fits && !mayShorten)
+        return nullptr;
     const int room = fits ? entry.width : width / widthStep * widthStep;
     const auto [form, isNewForm] = entry.forms.try_emplace(room);
     if (isNewForm) {

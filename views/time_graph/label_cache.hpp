@@ -18,7 +18,7 @@ public:
     int height() const { return metrics_.height(); }
 
     /// `text`, shortened to fit `width`. Null if too little of it would be left. Valid until the next call.
-    const QStaticText* fit(const std::string& text, int width);
+    const QStaticText* fit(const std::string& text, int width, bool mayShorten);
 
 private:
     struct Entry {

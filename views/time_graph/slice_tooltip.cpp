@@ -72,7 +72,7 @@ QString SliceTooltip::html(const TraceModel& model, const std::optional<Slice>& 
     if (log)
         page.row("Logged",
                  htmlText(log->text) + (log->count > 1 ? page.dim(" and " + countText(log->count - 1) + " more") : ""));
-    return "<div style='white-space:pre'>" + page.html() + "</div>";
+    return "<div style='white-space:pre'>" + page.compactHtml() + "</div>";
 }
 
 } // namespace weft

@@ -252,7 +252,12 @@ void TimeGraph::click(QPoint position) {
 
 void TimeGraph::toggleFold(std::size_t index) {
     if (const GraphRow row = provider_->list().rows[index]; row.fold != Fold::None)
-        model_.changeRows([&](RowOptions& options) { options.toggleFold(row.key); });
+        model_.changeRows([&](RowOptions& options) { options.open[row.key] = row.fold == Fold::Closed; });
+}
+
+void TimeGraph::toggleCurrentFold() {
+    if (const std::optional<std::size_t> index = currentIndex())
+        toggleFold(*index);
 }
 
 void TimeGraph::paint(QPainter& painter, const QRect& area) {

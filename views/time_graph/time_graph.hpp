@@ -27,6 +27,7 @@ public:
     void stepRow(int rows);
     /// Swaps the current row with its neighbour above (-1) or below (1).
     void moveCurrentRow(int direction);
+    void toggleCurrentFold();
     void paint(QPainter& painter, const QRect& area);
 
 Q_SIGNALS:

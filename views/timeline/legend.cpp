@@ -78,7 +78,7 @@ bool Legend::event(QEvent* event) {
         page.line(page.swatch(page.theme().look(state).colour) + htmlText(titleOf(state)));
     page.line(page.dim("A CPU takes the colour of the process that it runs. Where a pixel holds several states, they "
                        "are stacked by their share of its time."));
-    QToolTip::showText(static_cast<QHelpEvent*>(event)->globalPos(), page.html(), this);
+    QToolTip::showText(static_cast<QHelpEvent*>(event)->globalPos(), page.compactHtml(), this);
     return true;
 }
 
