@@ -2,7 +2,7 @@ find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Svg)
 
 weft_sources(sources .)
 add_library(weft_views STATIC ${sources})
-set_target_properties(weft_views PROPERTIES AUTOMOC ON)
+set_target_properties(weft_views PROPERTIES AUTOMOC ON AUTOGEN_ORIGIN_DEPENDS OFF)
 target_link_libraries(weft_views PUBLIC weft_core Qt6::Widgets PRIVATE Qt6::Svg)
 target_compile_definitions(weft_views PUBLIC QT_NO_KEYWORDS)
 

@@ -3,7 +3,7 @@ find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets)
 weft_sources(sources .)
 list(FILTER sources EXCLUDE REGEX "/(main|launch_options)\\.cpp$")
 add_library(weft_window STATIC ${sources})
-set_target_properties(weft_window PROPERTIES AUTOMOC ON)
+set_target_properties(weft_window PROPERTIES AUTOMOC ON AUTOGEN_ORIGIN_DEPENDS OFF)
 target_link_libraries(weft_window PUBLIC weft_views)
 target_compile_definitions(weft_window PRIVATE WEFT_VERSION="${PROJECT_VERSION}")
 

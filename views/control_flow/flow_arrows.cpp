@@ -39,7 +39,7 @@ FlowArrows::FlowArrows(TraceModel& model, RowProvider& rows)
 
 void FlowArrows::viewChanged(const TimeScale& scale) {
     width_ = scale.width;
-    request_.refresh();
+    request_.restart(pauseInGesture);
 }
 
 Ticket FlowArrows::ask() {

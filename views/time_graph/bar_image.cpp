@@ -5,6 +5,7 @@
 #include <QPainter>
 
 #include <cmath>
+#include <utility>
 
 namespace weft {
 
@@ -63,6 +64,7 @@ QImage drawBars(const RowPicture& picture, TimeRange range, QSize size, const Th
     auto* const pixels = reinterpret_cast<QRgb*>(image.bits());
     const std::ptrdiff_t stride = image.bytesPerLine() / static_cast<std::ptrdiff_t>(sizeof(QRgb));
     const int height = size.height();
+    const int width = size.width();
     const int hair = std::max(1, height / 14);
     const std::vector<Ink> inks = inksOf(picture, height, theme);
     const std::uint32_t highestLevel =
@@ -71,7 +73,7 @@ QImage drawBars(const RowPicture& picture, TimeRange range, QSize size, const Th
     std::vector<int> heights(inks.size());
     std::uint32_t identity = 0;
     QRgb identityColour = theme.identityColour(identity).rgb();
-    for (int x = 0; x < size.width(); ++x) {
+    for (int x = 0; x < width; ++x) {
         int total = 0;
         int present = 0;
         for (const Ink& ink : inks)
@@ -96,16 +98,17 @@ QImage drawBars(const RowPicture& picture, TimeRange range, QSize size, const Th
         for (std::size_t i = 0; i < inks.size(); ++i) {
             if (heights[i] == 0)
                 continue;
-            const Ink& ink = inks[i];
+            const Ink ink = inks[i];
             if (ink.byIdentity && picture.values[x] != identity) {
                 identity = picture.values[x];
                 identityColour = theme.identityColour(identity).rgb();
             }
             const QRgb colour = ink.byIdentity ? identityColour : ink.colour;
-            for (const int top = y - heights[i]; y > top;) {
-                --y;
-                if (!ink.hatched || (x + y) / hair % 4 == 0)
-                    pixels[y * stride + x] = colour;
+            const int bottom = std::exchange(y, y - heights[i]);
+            QRgb* pixel = pixels + y * stride + x;
+            for (int line = y; line < bottom; ++line, pixel += stride) {
+                if (!ink.hatched || (x + line) / hair % 4 == 0)
+                    *pixel = colour;
             }
         }
     }

@@ -154,6 +154,8 @@ void GraphPainter::paintBars(const RowPictures::Row& row, int top) const {
     const QRectF target = part(scale, top + barMargin, geometry.rowHeight - 2 * barMargin);
     if (painter.paintEngine()->type() == QPaintEngine::SVG)
         paintAsShapes(painter, row.bars, target);
+    else if (pictures.range == scale.range && row.bars.size() == target.size().toSize())
+        painter.drawImage(scale.left, top + barMargin, row.bars);
     else
         painter.drawImage(target, row.bars, part({pictures.range, 0, row.bars.width()}, 0, row.bars.height()));
 }

@@ -23,9 +23,8 @@ RowMarks::RowMarks(TraceModel& model, QObject& owner, std::function<MarkQuery()>
 }
 
 void RowMarks::refresh() {
-    // A wide range takes a while, and the marks in hand stay in their right places meanwhile.
-    matchRequest_.restart();
-    logRequest_.restart();
+    matchRequest_.restart(pauseInGesture);
+    logRequest_.restart(pauseInGesture);
 }
 
 Ticket RowMarks::askMatches() {

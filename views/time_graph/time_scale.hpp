@@ -12,6 +12,9 @@ namespace weft {
 
 class TraceModel;
 
+/// Marks and arrows keep their right places during a zoom, so new ones wait this long and leave the time to the bars.
+constexpr std::chrono::milliseconds pauseInGesture{45};
+
 /// Maps times to a widget's pixels and back. Differences are taken in integers first: a double cannot hold an epoch
 /// time to the nanosecond.
 struct TimeScale {
