@@ -86,6 +86,7 @@ TEST_CASE("Two windows on one trace keep each other's work, without either being
         bookmark(*driver, QString::number(tid));
     }
     Driver third(recordedTrace("known"), Driver::Past::Kept);
-    CHECK(third.rowTitles(third.controlFlow()).mid(0, 2) == QStringList{"sleeper", "pinger"});
+    CHECK(third.model().rowOptions().isPinned(third.row(known::sleeper)));
+    CHECK(third.model().rowOptions().isPinned(third.row(known::pinger)));
     CHECK(third.model().work().bookmarks().size() == 2);
 }

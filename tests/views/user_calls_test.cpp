@@ -50,7 +50,8 @@ TEST_CASE("A log line is a mark on its thread's row, and its text stays text") {
     TimeGraph& graph = driver.controlFlow();
     const QPoint mark = driver.pointAt(graph, RowKey::of(event.thread), event.time) + QPoint(2, 0);
     CHECK_CONTAINS(driver.tooltip(*graph.viewport(), mark), "=SUM(A1) <b>café</b>");
-    driver.press("Right");
+    driver.click(*graph.viewport(), mark + QPoint(40, 0));
+    CHECK(!driver.model().cursor()->event);
     driver.click(*graph.viewport(), mark);
     CHECK(driver.model().cursor()->event == event.position);
     CHECK_CONTAINS(driver.inspectorText(), "<b>café</b>");

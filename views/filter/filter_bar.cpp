@@ -58,7 +58,7 @@ void FilterBar::showOutcome() {
     outcome_->setToolTip({});
     if (edit_->error()) {
         const QString message = displayText(edit_->error()->what());
-        text = style.warning(fontMetrics().elidedText(message, Qt::ElideRight, width() * 3 / 5).toHtmlEscaped());
+        text = style.warning(fontMetrics().elidedText(message, Qt::ElideRight, width() * 2 / 5).toHtmlEscaped());
         outcome_->setToolTip(plainTooltip(message));
     } else if (edit_->text().toStdString() != filter.filter().text()) {
         text = style.dim("Enter applies it");

@@ -99,7 +99,7 @@ void FilterEdit::offerCompletions(bool wereAskedFor) {
         hint->setForeground(theme.dimText);
         choices_->appendRow({new QStandardItem(weft::displayText(choice.text)), hint});
     }
-    completer_->complete({0, 0, std::min(width(), 80 * fontMetrics().averageCharWidth()), height()});
+    completer_->complete({0, 0, 72 * fontMetrics().averageCharWidth(), height()});
     completer_->popup()->setCurrentIndex({});
 }
 

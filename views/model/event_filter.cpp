@@ -18,6 +18,7 @@ void EventFilter::set(Filter filter) {
 }
 
 void EventFilter::update() {
+    progress_.done = false;
     if (search_)
         search_->update();
 }

@@ -148,9 +148,10 @@ void ViewKeeper::restoreRows() {
             if (awaited_.options.erase(resourceKey("hidden/", catalog, row)) > 0)
                 rows.hidden.insert(row.key);
         }
-        if (model_.isReading())
+        const std::vector<ThreadId> moved = findThreads(catalog, awaited_.order);
+        if (std::find(moved.begin(), moved.end(), ThreadId::None) != moved.end())
             return;
-        const std::vector<ThreadId> moved = findThreads(catalog, std::exchange(awaited_.order, {}));
+        awaited_.order.clear();
         const std::string& sides = awaited_.options[movesKey];
         for (std::size_t i = 0; i < std::min(sides.size(), moved.size() / 2); ++i)
             rows.moves.push_back({RowKey::of(moved[2 * i]), RowKey::of(moved[2 * i + 1]), sides[i] == 'b'});
