@@ -4,9 +4,9 @@
 
 #include <QBoxLayout>
 #include <QDialog>
+#include <QLabel>
 #include <QMainWindow>
 #include <QMenuBar>
-#include <QTextBrowser>
 
 #include <array>
 
@@ -49,23 +49,18 @@ void showKeyList(QMainWindow& window) {
         listKeys(page, *menus[i]->menu());
     }
     listGestures(columns[1]);
-    QString html = "<table cellpadding=8><tr>";
-    for (const std::size_t column : {1, 2, 0})
-        html += "<td>" + columns[column].compactHtml() + "</td>";
 
     auto* dialog = new QDialog(&window);
     dialog->setObjectName("key-list");
     dialog->setWindowTitle("Keys");
     dialog->setAttribute(Qt::WA_DeleteOnClose);
-    auto* text = new QTextBrowser;
-    text->setFrameShape(QFrame::NoFrame);
-    text->setHtml(html + "</tr></table>");
-    auto* layout = new QVBoxLayout(dialog);
-    layout->setContentsMargins({});
-    layout->addWidget(text);
-    text->document()->setTextWidth(window.width());
-    dialog->resize(QSize(qRound(text->document()->idealWidth()) + 30, qRound(text->document()->size().height()) + 10)
-                       .boundedTo(window.size()));
+    auto* layout = new QHBoxLayout(dialog);
+    layout->setSpacing(24);
+    for (const std::size_t column : {1, 2, 0}) {
+        auto* text = new QLabel(columns[column].compactHtml());
+        text->setTextFormat(Qt::RichText);
+        layout->addWidget(text, 0, Qt::AlignTop);
+    }
     dialog->show();
 }
 

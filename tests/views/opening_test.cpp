@@ -15,6 +15,7 @@
 #include <QProgressBar>
 #include <QPushButton>
 #include <QTabBar>
+#include <QTextDocumentFragment>
 #include <QToolBar>
 #include <QToolButton>
 #include <QWindow>
@@ -197,6 +198,8 @@ TEST_CASE("Each tool has an icon and a menu item, no key has two meanings, and ?
             CHECK(keys.insert(key).second);
     }
     driver.type("?");
-    CHECK_CONTAINS(driver.find<QDialog>("key-list").findChild<QTextBrowser*>()->toPlainText().simplified(),
-                   "K To Waker");
+    QString listed;
+    for (const QLabel* column : driver.find<QDialog>("key-list").findChildren<QLabel*>())
+        listed += QTextDocumentFragment::fromHtml(column->text()).toPlainText().simplified();
+    CHECK_CONTAINS(listed, "K To Waker");
 }
