@@ -1,9 +1,9 @@
-find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Svg)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Svg Charts)
 
 weft_sources(sources .)
 add_library(weft_views STATIC ${sources})
 set_target_properties(weft_views PROPERTIES AUTOMOC ON AUTOGEN_ORIGIN_DEPENDS OFF)
-target_link_libraries(weft_views PUBLIC weft_core Qt6::Widgets PRIVATE Qt6::Svg)
+target_link_libraries(weft_views PUBLIC weft_core Qt6::Widgets Qt6::Charts PRIVATE Qt6::Svg)
 target_compile_definitions(weft_views PUBLIC QT_NO_KEYWORDS)
 
 file(GLOB icons CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons/*.svg)

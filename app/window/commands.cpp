@@ -1,5 +1,6 @@
 #include "app/window/commands.hpp"
 
+#include "app/window/analysis_commands.hpp"
 #include "app/window/exports.hpp"
 #include "app/window/file_dialogs.hpp"
 #include "app/window/time_field.hpp"
@@ -257,8 +258,8 @@ Commands rowCommands() {
 
 std::vector<Command> traceCommands() {
     Commands all;
-    for (const Commands& some :
-         {fileCommands(), viewCommands(), goCommands(), bookmarkCommands(), rowCommands(), searchCommands()})
+    for (const Commands& some : {fileCommands(), viewCommands(), goCommands(), bookmarkCommands(), analysisCommands(),
+                                 rowCommands(), searchCommands()})
         all.insert(all.end(), some.begin(), some.end());
     return all;
 }

@@ -275,7 +275,11 @@ bool MainWindow::showView(const QString& name) {
     if (tab && dock) {
         dock->show();
         dock->raise();
-        static_cast<QStackedWidget*>(dock->widget())->currentWidget()->setFocus();
+        QWidget* const view = static_cast<QStackedWidget*>(dock->widget())->currentWidget();
+        view->setFocus();
+        // Charts need more height than a list does.
+        if (const int wanted = view->property("wantedHeight").toInt(); wanted > dock->height())
+            workspace_->resizeDocks({dock}, {wanted}, Qt::Vertical);
     } else if (tab && isTimeline) {
         auto* timeline = tab->view<TimelinePanel>();
         if (name == "timeline")

@@ -20,7 +20,7 @@
 namespace weft {
 
 void MainWindow::createMenus() {
-    for (const char* title : {"&File", "&View", "&Go", "&Rows", "&Search", "&Window", "&Help"})
+    for (const char* title : {"&File", "&View", "&Go", "&Rows", "&Search", "&Analyse", "&Window", "&Help"})
         menuBar()->addMenu(title)->setObjectName(QString(title).remove('&'));
     addFileItems();
     for (const Command& command : traceCommands()) {
@@ -153,7 +153,7 @@ void MainWindow::createToolBar() {
         toolBar_->addWidget(place);
     };
     toolBar_->setIconSize({18, 18});
-    addTools("open | back forward | zoom-in zoom-out zoom-to-selection show-all | go-to-waker handovers hide-idle "
+    addTools("open | back forward | zoom-in zoom-out zoom-to-selection show-all | why go-to-waker handovers hide-idle "
              "add-bookmark | wall-clock");
     addField(QSizePolicy::Fixed, [](TraceTab& tab) { return new TimeField(tab); });
     addTools("|");

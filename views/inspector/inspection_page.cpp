@@ -1,5 +1,6 @@
 #include "views/inspector/inspection_page.hpp"
 
+#include "core/queries/why.hpp"
 #include "views/common/html.hpp"
 #include "views/common/text.hpp"
 #include "views/time_graph/slice_tooltip.hpp"
@@ -25,15 +26,6 @@ const char* statusTitle(const ThreadState& thread) {
     case Status::Unknown: break;
     }
     return "Unknown";
-}
-
-QString priorityText(int priority) {
-    constexpr int firstNormal = 100;
-    constexpr int niceZero = 120;
-    if (priority < 0)
-        return "deadline";
-    return priority < firstNormal ? QString("real-time %1").arg(firstNormal - 1 - priority)
-                                  : QString("nice %1").arg(priority - niceZero);
 }
 
 class InspectionWriter {
@@ -123,6 +115,8 @@ private:
 
     void writeNextSteps() {
         QStringList steps{link("command:zoom-to-slice", "Zoom to this state")};
+        if (model_.currentRow() == RowKey::of(model_.currentThread()))
+            steps.prepend(link("command:why", "Why?"));
         page_.row("", steps.join(page_.dim(" · ")));
     }
 
@@ -210,7 +204,7 @@ private:
         page_.row("Parent", thread.ppid ? threadLink(thread.parent, threadTitle(thread.parentName, *thread.ppid))
                                         : page_.unknown());
         page_.row("Type", thread.kind == ThreadKind::Unknown ? page_.unknown() : htmlText(nameOf(thread.kind)));
-        page_.row("Priority", thread.priority ? priorityText(*thread.priority) +
+        page_.row("Priority", thread.priority ? htmlText(priorityText(*thread.priority)) +
                                                     page_.dim(QString(" (%1 in the kernel)").arg(*thread.priority))
                                               : page_.unknown());
         if (model_.catalog()->hosts.size() > 1)
