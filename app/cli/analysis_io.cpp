@@ -22,14 +22,15 @@ CpuId chosenCpu(CommandTrace& trace, const CommandLine& line) {
 
 /// Rows with their depths: each is followed by those under it, all in the order of their rank.
 std::vector<std::pair<std::uint32_t, std::size_t>> outline(const FigureTable& table) {
-    const std::vector<std::uint32_t> ranking = table.ranking();
+    std::vector<std::uint32_t> lowestFirst = table.ranking();
+    std::ranges::reverse(lowestFirst);
     std::vector<std::vector<std::uint32_t>> children(table.parents.size());
     std::vector<std::pair<std::uint32_t, std::size_t>> pending;
-    for (auto row = ranking.rbegin(); row != ranking.rend(); ++row) {
-        if (table.parents.empty() || table.parents[*row] == FigureTable::noParent)
-            pending.emplace_back(*row, 0);
+    for (const std::uint32_t row : lowestFirst) {
+        if (table.parents.empty() || table.parents[row] == FigureTable::noParent)
+            pending.emplace_back(row, 0);
         else
-            children[table.parents[*row]].push_back(*row);
+            children[table.parents[row]].push_back(row);
     }
     std::vector<std::pair<std::uint32_t, std::size_t>> rows;
     while (!pending.empty()) {

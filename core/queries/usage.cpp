@@ -15,7 +15,8 @@ public:
     StepSums(const Index& index, const UsageQuery& query)
         : query_(query), range_(overlap(query.scope.range, index.range)) {
         const Duration length = std::max(range_.length(), Duration(1));
-        step_ = (length + Duration(std::max<std::size_t>(query.steps, 1) - 1)) / std::max<std::int64_t>(query.steps, 1);
+        const auto wanted = static_cast<std::int64_t>(std::max<std::size_t>(query.steps, 1));
+        step_ = (length + Duration(wanted - 1)) / wanted;
         steps_ = (length + step_ - Duration(1)) / step_;
     }
 
