@@ -15,7 +15,7 @@ struct Catch::StringMaker<QString> {
 /// Shows the text if it lacks the part.
 #define CHECK_CONTAINS(text, part)                                                                                     \
     do {                                                                                                               \
-        const QString whole = (text);                                                                                  \
+        const QString& whole = (text);                                                                                 \
         CAPTURE(whole);                                                                                                \
         CHECK(whole.contains(part));                                                                                   \
     } while (false)

@@ -143,16 +143,19 @@ private:
         weights_.resize(parents_.size());
         descendants_.resize(parents_.size());
         std::vector<Node> topDown = children_[root_];
-        for (std::size_t i = 0; i < topDown.size(); ++i)
-            topDown.insert(topDown.end(), children_[topDown[i]].begin(), children_[topDown[i]].end());
-        for (auto node = topDown.rbegin(); node != topDown.rend(); ++node) {
-            if (*node < root_) {
+        for (std::size_t done = 0; done < topDown.size();) {
+            const std::vector<Node>& next = children_[topDown[done++]];
+            topDown.insert(topDown.end(), next.begin(), next.end());
+        }
+        for (; !topDown.empty(); topDown.pop_back()) {
+            const Node node = topDown.back();
+            if (node < root_) {
                 const bool inView = options_.order == RowOrder::ActivityInView && input_.activity;
-                weights_[*node] = std::max(weights_[*node], inView ? activityOf(*node) : threads_[*node].cpuTime);
+                weights_[node] = std::max(weights_[node], inView ? activityOf(node) : threads_[node].cpuTime);
             }
-            const Node parent = parents_[*node];
-            weights_[parent] = std::max(weights_[parent], weights_[*node]);
-            descendants_[parent] += descendants_[*node] + 1;
+            const Node parent = parents_[node];
+            weights_[parent] = std::max(weights_[parent], weights_[node]);
+            descendants_[parent] += descendants_[node] + 1;
         }
     }
 
@@ -256,8 +259,8 @@ private:
         }
         std::vector<std::pair<Node, std::uint32_t>> waiting;
         const auto pushChildren = [&](Node parent, std::uint32_t depth) {
-            for (auto child = children_[parent].rbegin(); child != children_[parent].rend(); ++child)
-                waiting.emplace_back(*child, depth);
+            std::transform(children_[parent].rbegin(), children_[parent].rend(), std::back_inserter(waiting),
+                           [depth](Node child) { return std::pair(child, depth); });
         };
         pushChildren(root_, 0);
         while (!waiting.empty()) {

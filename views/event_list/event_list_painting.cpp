@@ -71,7 +71,8 @@ void EventList::paintRow(QPainter& painter, std::uint64_t row, const Theme& them
             room.setLeft(room.left() + 8);
         }
         const QString text = fontMetrics().elidedText(cellText(row, i).left(longestCell), Qt::ElideRight, room.width());
-        painter.drawText(room, (column.isNumeric() ? Qt::AlignRight : Qt::AlignLeft) | Qt::AlignVCenter, text);
+        const Qt::Alignment alignment = (column.isNumeric() ? Qt::AlignRight : Qt::AlignLeft) | Qt::AlignVCenter;
+        painter.drawText(room, static_cast<int>(alignment.toInt()), text);
     }
 }
 
