@@ -42,8 +42,8 @@ enum class Departure : std::uint8_t {
 struct Switch {
     Mention to;
     Departure departure = Departure::Unknown;
-    /// The switch that takes `to` off the CPU again was not recorded, so it is only known to run when it has events.
-    bool nextIsMissing = false;
+    /// Set where the CPU's next recorded switch takes off another TID than `to`'s, or one that is not known.
+    std::optional<Tid> nextLeaver;
 };
 
 struct Wake {

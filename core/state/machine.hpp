@@ -136,6 +136,8 @@ private:
     Waker currentWaker(Mode context);
     void makeRunnable(Thread& thread);
 
+    /// An exec gives a thread its leader's TID some time before any event says so.
+    bool mayHaveExecedInto(const Thread& thread, Tid tid);
     void takeOverTid(Thread& thread, Tid tid);
     void die(Thread& thread, bool reaped);
     void retire(Thread& thread);

@@ -62,6 +62,14 @@ void Machine::apply(const Fork& fork) {
         makeRunnable(child);
 }
 
+bool Machine::mayHaveExecedInto(const Thread& thread, Tid tid) {
+    const Thread* leader = find(tid);
+    if (!leader || !leader->exited || !thread.isRunning())
+        return false;
+    const Frame* call = thread.syscall();
+    return thread.pid == unknownTid ? call && names_->text(call->name).starts_with("execve") : thread.pid == tid;
+}
+
 void Machine::takeOverTid(Thread& thread, Tid tid) {
     const Tid localPid = thread.vpid;
     if (Thread* leader = find(tid))

@@ -101,7 +101,8 @@ void Machine::apply(const Switch& change) {
     else if (to.waker.sent != unknownTime && waitsForWakeup(to.status))
         makeRunnable(to);
     putOnCpu(to);
-    if (change.nextIsMissing) {
+    // Where its own switch-out is missing, a thread is only known to run when it has events.
+    if (change.nextLeaver && !mayHaveExecedInto(to, *change.nextLeaver)) {
         setStatus(to, Status::Unknown);
         cpu_->current = cpu_->standIn;
         show(*cpu_);

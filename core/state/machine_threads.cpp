@@ -112,13 +112,11 @@ void Machine::confirmCurrent(const Mention& mention) {
     if (mention.tid < 0)
         return;
     if (thread.tid != mention.tid) {
-        // An exec gives a thread its leader's TID some time before any event says so.
+        // When another thread execs, the leader gets its old TID in exchange, and may make its last switch under that.
         const Thread* named = find(mention.tid);
-        // The leader gets that thread's old TID in exchange, and may make its last switch under it.
         if (thread.exited && thread.pid == thread.tid && named && named->pid == thread.pid && !named->exited)
             return;
-        const bool sameProcess = mention.tid > 0 && thread.pid == mention.tid;
-        if (sameProcess && thread.isRunning() && named && named->exited) {
+        if (mayHaveExecedInto(thread, mention.tid)) {
             takeOverTid(thread, mention.tid);
         } else {
             vacate(*cpu_);

@@ -32,13 +32,16 @@ bool blockHasRunnableState(const BoundEvent& event) {
 }
 
 /// perf and ftrace can record one program alone. Then its switches do not form a chain, which the block shows.
-bool nextSwitchIsMissing(const BoundEvent& event) {
+std::optional<Tid> unexpectedLeaver(const BoundEvent& event) {
     const Block::Run& switches = *event.stored.run;
     if (!event.stream.profile->mayFollowOneProgram || event.has(Role::OwnCpu) || switches.items < 2)
-        return false;
+        return std::nullopt;
+    // The block's last switch goes by the one before it.
     const std::uint32_t row = std::min(event.stored.row, switches.items - 2);
-    return switches.columns[event.binding.field(Role::OtherTid)][row] !=
-           switches.columns[event.binding.field(Role::SubjectTid)][row + 1];
+    const std::uint64_t leaver = switches.columns[event.binding.field(Role::SubjectTid)][row + 1];
+    if (leaver == switches.columns[event.binding.field(Role::OtherTid)][row])
+        return std::nullopt;
+    return row == event.stored.row ? static_cast<Tid>(leaver) : unknownTid;
 }
 
 DiskOperation operationOf(const BoundEvent& event) {
@@ -242,8 +245,7 @@ void Translator::apply(const BoundEvent& event, const Thread* thread) {
     switch (event.binding.meaning) {
     case Meaning::None:
     case Meaning::LogLine: return;
-    case Meaning::Switch:
-        return machine.apply(Switch{otherMention(event), departure(event), nextSwitchIsMissing(event)});
+    case Meaning::Switch: return machine.apply(Switch{otherMention(event), departure(event), unexpectedLeaver(event)});
     case Meaning::WakeSent: return wake(event, Wake::Stage::Sent);
     case Meaning::WakeArrived:
     case Meaning::WakeNew: return wake(event, Wake::Stage::Arrived);

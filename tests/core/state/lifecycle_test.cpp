@@ -188,3 +188,24 @@ TEST_CASE("a leader may make its last switch under the old TID of the thread tha
     CHECK(trace.statusOf(6, 4) == "running");
     CHECK(trace.thread(5, 5).id == trace.thread(6, 2).id);
 }
+
+TEST_CASE("in ftrace, which tells no process ids, a second thread's exec is one thread too") {
+    ScriptedTrace script(ScriptedTrace::Environment{{"tracer_name", "ftrace"}, {"machine", "x86_64"}});
+    const auto change = [&](int time, int from, int to, int state) {
+        script.at(time).event("sched:sched_switch",
+                              {{"common_pid", from}, {"prev_pid", from}, {"prev_state", state}, {"next_pid", to}});
+    };
+    script.declare("raw_syscalls:sys_exit", {{"ret", 0}}).declare("sched:sched_process_free", {{"pid", 0}});
+    script.at(1).event("raw_syscalls:sys_enter", {{"common_pid", 6}, {"id", 59}});
+    change(2, 6, 5, 2);
+    script.event("sched:sched_process_exit", {{"common_pid", 5}, {"pid", 5}});
+    change(3, 5, 6, zombie);
+    change(4, 5, 0, 256);
+    change(5, 0, 5, 0);
+    script.at(6).event("sched:sched_process_exec",
+                       {{"common_pid", 5}, {"filename", "/bin/sleep"}, {"pid", 5}, {"old_pid", 6}});
+    OpenedTrace trace(script);
+    CHECK(trace.statusOf(6, 3) == "running");
+    CHECK(trace.thread(5, 4).id == trace.thread(6, 1).id);
+    CHECK(rowsOf(trace.catalog(), 5).size() == 2);
+}
