@@ -160,7 +160,7 @@ void MainWindow::resetLayout() {
         if (area == Qt::BottomDockWidgetArea)
             workspace_->resizeDocks({dock}, {height() * 26 / 100}, Qt::Vertical);
         else
-            workspace_->resizeDocks({dock}, {std::max(fontMetrics().averageCharWidth() * 50, width() / 5)},
+            workspace_->resizeDocks({dock}, {std::max(fontMetrics().averageCharWidth() * 58, width() / 5)},
                                     Qt::Horizontal);
     }
 }

@@ -41,7 +41,8 @@ inline void MergeCursor::replay(std::uint32_t stream, Timestamp time) {
             return;
         const Contender& rival = winners[node ^ 1];
         // Which stream is next is as good as random, so this must not become a branch.
-        const unsigned rivalWins = unsigned{rival.time < time} | (unsigned{rival.time == time} & unsigned{node % 2 == 1});
+        const unsigned rivalWins =
+            unsigned{rival.time < time} | (unsigned{rival.time == time} & unsigned{node % 2 == 1});
         stream ^= (stream ^ rival.stream) & (0U - rivalWins);
         time = std::min(time, rival.time);
     }

@@ -180,7 +180,7 @@ private:
     void writeCall(const CallDetails& call) {
         page_.heading("System call " + htmlText(call.name));
         page_.row("Entered", call.entry ? eventLink(*call.entry, model_.timeText(call.entry->time))
-                                        : page_.dim("before the trace tells"));
+                                        : page_.dim("not in the trace"));
         const auto writeOnce = [this](const std::optional<EventRecord>& event) {
             const bool isAbove = model_.cursor() && event && model_.cursor()->event == event->position;
             if (event && !isAbove)
@@ -218,7 +218,7 @@ private:
         }
         if (!thread.brand.empty())
             page_.row("Brand", htmlText(thread.brand));
-        page_.row("Created", thread.birth ? timeLink(*thread.birth) : page_.dim("before the trace tells"));
+        page_.row("Created", thread.birth ? timeLink(*thread.birth) : page_.dim("not in the trace"));
         if (thread.death)
             page_.row("Ended", timeLink(*thread.death));
         constexpr std::size_t mostNames = 20;
