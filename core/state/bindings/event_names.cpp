@@ -33,7 +33,11 @@ constexpr std::int64_t x86LocalTimer = 239;
 
 /// Empty if the architecture or the number is not known.
 std::string syscallName(std::string architecture, std::int64_t number) {
-    if (architecture.starts_with('i') && architecture.ends_with("86"))
+    // LTTng does not tell the architecture. Since Linux 5.1 new calls have the same number on all of them.
+    constexpr std::int64_t firstCommonNumber = 424;
+    if (architecture.empty() && number >= firstCommonNumber)
+        architecture = "aarch64";
+    else if (architecture.starts_with('i') && architecture.ends_with("86"))
         architecture = "x86";
     else if (architecture.starts_with("arm"))
         architecture = architecture == "arm64" ? "aarch64" : "arm";

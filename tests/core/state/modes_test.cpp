@@ -244,3 +244,11 @@ TEST_CASE("a request that is issued twice ends with one completion where requeue
         script.event(std::string("block_rq_") + step, {{"dev", 8 << 20}, {"sector", 8}, {"nr_sector", 8}, {"rwbs", 4}});
     CHECK(OpenedTrace(script).snapshot(1).disks.at(0).requests.empty());
 }
+
+TEST_CASE("a call that LTTng does not describe is named where all architectures agree on its number") {
+    Running script;
+    script.at(2).enter("unknown", {{"id", 435}}).at(3).enter("unknown", {{"id", 158}});
+    OpenedTrace trace(script);
+    CHECK(trace.stackOf(5, 2) == "user syscall:clone3");
+    CHECK(trace.stackOf(5, 3) == "user syscall:syscall 158");
+}
