@@ -111,7 +111,7 @@ std::int64_t sumOf(const FigureTable& table, std::size_t row, std::initializer_l
     return sum;
 }
 
-void checkThreads(const FigureTable& threads, BruteForce::Totals expected) {
+void checkThreads(const FigureTable& threads, const BruteForce::Totals& expected) {
     BruteForce::Totals found;
     for (const std::string_view key :
          {"events", "life_ns", "cpu_ns", "user_ns", "wait_cpu_ns", "timeslices", "migrations", "preemptions",

@@ -31,7 +31,7 @@ TEST_CASE("files, disks and failed calls are those of the workload") {
     const StatisticsPointer all = statisticsOf(trace);
     CHECK(figure(all->table("files"), "/tmp/written.log", "written_bytes") == 500'000);
     CHECK(figure(all->table("disks"), "vdb", "writes") == 40);
-    CHECK(figure(all->table("disks"), "vdb", "read_bytes") == 60 * 4096);
+    CHECK(figure(all->table("disks"), "vdb", "read_bytes") == 245'760);
 
     const StatisticsPointer writer = statisticsOf(trace, {.threads = {threadFitting(trace, {.comm = "writer"})}});
     CHECK(writer->table("threads").size() == 1);
