@@ -32,6 +32,7 @@ struct RowKey {
     static constexpr RowKey of(CpuId cpu) { return {RowKind::Cpu, raw(cpu)}; }
 
     bool operator==(const RowKey&) const = default;
+    // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 takes the generated comparison with 0 for a null pointer.
     std::strong_ordering operator<=>(const RowKey&) const = default;
 
     template <class Hash>
