@@ -106,8 +106,8 @@ QString WhyView::page() const {
         page.heading(htmlText(why.thread.title) + ", " + durationText(why.range.length()));
         page.line(page.dim("From " + model_.timeText(why.range.begin) + " · ") + link("path", "Show the path") +
                   page.dim(" · ") + link("copy", "Copy"));
-        for (std::size_t index = 0; index < why.summary.size(); ++index) {
-            const QString sentence = htmlText(why.summary[index]);
+        for (const std::string& finding : why.summary) {
+            const QString sentence = htmlText(finding);
             const bool warns = sentence.startsWith("This is a priority inversion");
             page.line(paragraph(warns ? page.warning(sentence) : sentence));
         }
