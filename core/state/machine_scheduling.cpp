@@ -162,13 +162,18 @@ void Machine::apply(const Wake& wake) {
     const bool arrived = wake.stage != Wake::Stage::Sent;
     const bool waits = waitsForWakeup(thread.status) || (thread.status == Status::Unknown && !cpuRunning(thread));
 
+    // An interrupt wakes its handler's thread after the handler's exit event, while it still holds the CPU.
+    const auto servesIrq = [&](const Thread& any) { return names_->text(any.name).starts_with("irq/"); };
+    const Mode context =
+        wake.context == Mode::Unknown && servesIrq(thread) && !servesIrq(current()) ? Mode::Irq : wake.context;
+
     if (wake.stage != Wake::Stage::Arrived || wake.isNewThread) {
-        thread.waker = currentWaker(wake.context);
+        thread.waker = currentWaker(context);
     } else if (thread.waker.sent == unknownTime) {
         // On its target CPU a wake-up may be the far end of one that another CPU sent.
         const bool relayed = wake.onTargetCpu && current().kind == ThreadKind::Idle && current().depth == 1 &&
                              wake.context != Mode::SoftIrq;
-        thread.waker = relayed ? Waker{.sent = now_} : currentWaker(wake.context);
+        thread.waker = relayed ? Waker{.sent = now_} : currentWaker(context);
     }
 
     if (arrived && waits)

@@ -151,3 +151,11 @@ TEST_CASE("priorities are on the kernel's scale") {
     CHECK(trace.thread(6, 1).priority == 120);
     CHECK(trace.thread(6, 2).priority == 49);
 }
+
+TEST_CASE("a threaded handler is woken by an interrupt, not by the thread that was interrupted") {
+    ScriptedTrace script;
+    script.at(1).switchTo(5, 6).at(2).event("sched_waking", {{"comm", "irq/30-gpu"}, {"tid", 5}});
+    const Wakeup wakeup = OpenedTrace(script).inspect(5, 1).wakeup.value();
+    CHECK(wakeup.waker == ThreadId::None);
+    CHECK(wakeup.reason == WakeReason::Interrupt);
+}
