@@ -29,3 +29,4 @@ pkg_check_modules(libarchive REQUIRED IMPORTED_TARGET libarchive)
 target_link_libraries(weft-core-tests PRIVATE weft_decoding PkgConfig::libarchive)
 
 add_subdirectory(fuzz)
+add_subdirectory(bench)
