@@ -4,6 +4,8 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(core_libraries REQUIRED IMPORTED_TARGET liblz4 libxxhash libseccomp)
+pkg_check_modules(libdw REQUIRED IMPORTED_TARGET libdw)
+pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
 
 weft_sources(sources base store state history filter workspace symbols analysis requests queries)
 file(GLOB import_sources CONFIGURE_DEPENDS import/*.cpp)
@@ -14,10 +16,6 @@ target_include_directories(weft_core PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(weft_core
   PUBLIC absl::flat_hash_map absl::flat_hash_set absl::strings absl::time
          cereal::cereal fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
-  PRIVATE PkgConfig::core_libraries)
+  PRIVATE PkgConfig::core_libraries PkgConfig::re2 PkgConfig::libdw)
 
-pkg_check_modules(import_libraries REQUIRED IMPORTED_TARGET re2)
-target_link_libraries(weft_core PRIVATE PkgConfig::import_libraries)
-pkg_check_modules(symbol_libraries REQUIRED IMPORTED_TARGET libdw)
-target_link_libraries(weft_core PRIVATE PkgConfig::symbol_libraries)
 add_subdirectory(import)

@@ -1,5 +1,3 @@
-find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Svg Charts)
-
 weft_sources(sources .)
 add_library(weft_views STATIC ${sources})
 set_target_properties(weft_views PROPERTIES AUTOMOC ON AUTOGEN_ORIGIN_DEPENDS OFF)

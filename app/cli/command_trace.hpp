@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/command_line.hpp"
+#include "app/command_line/command_line.hpp"
 #include "core/requests/blocking_trace.hpp"
 
 namespace weft {

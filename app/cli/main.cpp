@@ -12,13 +12,7 @@ namespace weft {
 
 namespace {
 
-[[noreturn]] void becomeWindow(const CommandLine& line, char** argv) {
-    if (!std::getenv("DISPLAY") && !std::getenv("WAYLAND_DISPLAY") && !std::getenv("QT_QPA_PLATFORM")) {
-        if (line.screenshot.empty())
-            throw OpenError("There is no display to open a window on. Commands such as `weft info TRACE` need none; "
-                            "see weft --help.");
-        setenv("QT_QPA_PLATFORM", "offscreen", 1);
-    }
+[[noreturn]] void becomeWindow(char** argv) {
     const std::filesystem::path window = helperProgram("weft-window");
     execv(window.c_str(), argv);
     throw OpenError(fmt::format("{} cannot be started: {}.", window.native(), std::strerror(errno)));
@@ -26,7 +20,7 @@ namespace {
 
 void run(const CommandLine& line, char** argv) {
     switch (line.command) {
-    case Command::Window: becomeWindow(line, argv);
+    case Command::Window: becomeWindow(argv);
     case Command::Info: return runInfo(line);
     case Command::Events: return runEvents(line);
     case Command::State: return runState(line);

@@ -1,15 +1,12 @@
-find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets)
-
 weft_sources(sources .)
-list(FILTER sources EXCLUDE REGEX "/(main|launch_options)\\.cpp$")
+list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(weft_window STATIC ${sources})
 set_target_properties(weft_window PROPERTIES AUTOMOC ON AUTOGEN_ORIGIN_DEPENDS OFF)
-target_link_libraries(weft_window PUBLIC weft_views)
-target_compile_definitions(weft_window PRIVATE WEFT_VERSION="${PROJECT_VERSION}")
+target_link_libraries(weft_window PUBLIC weft_views weft_command_line)
 
 add_executable(weft-window main.cpp)
 set_target_properties(weft-window PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${WEFT_LIBEXEC_DIR})
-target_link_libraries(weft-window PRIVATE weft_window weft_launch_options)
+target_link_libraries(weft-window PRIVATE weft_window)
 add_dependencies(weft-window weft-decoder)
 
 weft_unpack(${PROJECT_SOURCE_DIR}/resources/demo.tar.xz ${WEFT_DATA_DIR})

@@ -9,9 +9,6 @@ namespace weft {
 
 namespace {
 
-constexpr int nothingRead = 1;
-constexpr int wrongCall = 2;
-
 std::optional<Timestamp> timeOption(const char* name, const std::string& text, TimeRange trace) {
     try {
         return text.empty() ? std::nullopt : std::optional(parseTime(text, trace));
@@ -32,21 +29,21 @@ void Launch::start() {
     if (!options_.screenshot.empty()) {
         screenshotTimer_.start(10);
         connect(&window_, &MainWindow::openFailed, this,
-                [this](const QString& sentence) { Q_EMIT finished(nothingRead, sentence); });
+                [this](const QString& sentence) { Q_EMIT finished(NothingRead, sentence); });
     }
     if (!options_.traces.empty())
         guarded([this] { openTraces(); });
     if (!options_.view.empty() && !window_.showView(QString::fromStdString(options_.view)))
-        Q_EMIT finished(wrongCall, "--view: There is no view named " + displayText(options_.view) + '.');
+        Q_EMIT finished(WrongCall, "--view: There is no view named " + displayText(options_.view) + '.');
 }
 
 void Launch::guarded(const std::function<void()>& step) {
     try {
         step();
     } catch (const FilterError& error) {
-        Q_EMIT finished(wrongCall, "--filter: " + displayText(error.what()));
+        Q_EMIT finished(WrongCall, "--filter: " + displayText(error.what()));
     } catch (const InputError& error) {
-        Q_EMIT finished(wrongCall, displayText(error.what()));
+        Q_EMIT finished(WrongCall, displayText(error.what()));
     }
 }
 
@@ -92,9 +89,9 @@ void Launch::saveScreenshotIfDrawn() {
         return;
     const QString path = fromPath(options_.screenshot);
     if (window_.grab().save(path, "PNG"))
-        Q_EMIT finished(0, {});
+        Q_EMIT finished(Done, {});
     else
-        Q_EMIT finished(nothingRead, "Could not write " + path + '.');
+        Q_EMIT finished(NothingRead, "Could not write " + path + '.');
 }
 
 } // namespace weft

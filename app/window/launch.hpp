@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/window/launch_options.hpp"
+#include "app/command_line/launch_options.hpp"
 
 #include <QObject>
 #include <QPointer>

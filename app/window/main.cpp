@@ -6,21 +6,37 @@
 
 #include <cstdio>
 
+namespace {
+
+[[noreturn]] void exitForLackOfDisplay() {
+    std::fputs("weft: There is no display to open a window on. Commands such as `weft info TRACE` need none; "
+               "see weft --help.\n",
+               stderr);
+    std::_Exit(weft::NothingRead);
+}
+
+/// Qt would abort where a display is named but cannot be reached, and advise installing the program again.
+void reportWhileConnecting(QtMsgType type, const QMessageLogContext&, const QString& message) {
+    if (type == QtFatalMsg)
+        exitForLackOfDisplay();
+    std::fprintf(stderr, "weft: %s\n", qUtf8Printable(message));
+}
+
+} // namespace
+
 int main(int argc, char** argv) {
     weft::LaunchOptions options = weft::parseLaunchOptions(argc, argv);
-    if (!qEnvironmentVariableIsSet("QT_QPA_PLATFORM") && qEnvironmentVariableIsEmpty("DISPLAY") &&
-        qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY")) {
-        if (options.screenshot.empty()) {
-            std::fputs("weft: There is no display for the window; weft --help lists the commands that need none.\n",
-                       stderr);
-            return 1;
-        }
+    if (std::ranges::all_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}, qEnvironmentVariableIsEmpty)) {
+        if (options.screenshot.empty())
+            exitForLackOfDisplay();
         qputenv("QT_QPA_PLATFORM", "offscreen");
     }
 
     // The arguments are not Qt's to interpret.
     int count = 1;
+    qInstallMessageHandler(reportWhileConnecting);
     const QApplication application(count, argv);
+    qInstallMessageHandler(nullptr);
     weft::setUpApplication();
     weft::MainWindow window;
     const weft::Launch launch(window, std::move(options));

@@ -1,5 +1,6 @@
 #include "app/window/main_window.hpp"
 
+#include "app/command_line/version.hpp"
 #include "app/window/docked_views.hpp"
 #include "app/window/key_list.hpp"
 #include "app/window/preferences.hpp"
@@ -137,8 +138,10 @@ void MainWindow::addHelpItems() {
     addItem({"keys", "Help", "&Keys", "?; F1"}, [this] { showKeyList(*this); });
     addItem({"about", "Help", "&About Weft"}, [this] {
         QMessageBox::about(this, "About",
-                           "<b>Weft " WEFT_VERSION "</b><p>A viewer for Linux kernel traces.</p>"
-                           "<p>Free software under the GNU General Public License, version 3 or later.</p>");
+                           QString("<b>Weft %1</b><p>A viewer for Linux kernel traces.</p>"
+                                   "<p>Free software under the GNU General Public License, version 3 or later.</p>"
+                                   "<p style='white-space:pre'>Built with:\n%2</p>")
+                               .arg(version, libraryVersions));
     });
 }
 

@@ -1,11 +1,10 @@
 # What runs in the decoder process only. The files directly in this folder belong to weft_core.
 pkg_check_modules(babeltrace REQUIRED IMPORTED_TARGET babeltrace2)
-
 pkg_check_modules(decoding_libraries REQUIRED IMPORTED_TARGET libarchive libtracecmd libtraceevent)
 
 weft_sources(sources archive decoder ctf ftrace ltt perf)
 add_library(weft_decoding STATIC ${sources})
-target_link_libraries(weft_decoding PUBLIC weft_core PRIVATE PkgConfig::babeltrace PkgConfig::decoding_libraries PkgConfig::import_libraries)
+target_link_libraries(weft_decoding PUBLIC weft_core PRIVATE PkgConfig::babeltrace PkgConfig::decoding_libraries PkgConfig::re2)
 # The library is called some ten times for each event.
 target_compile_options(weft_decoding PRIVATE -fno-plt)
 if(babeltrace_VERSION VERSION_GREATER_EQUAL 2.1)

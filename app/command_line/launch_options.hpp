@@ -1,10 +1,17 @@
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <string>
 #include <vector>
 
 namespace weft {
+
+enum ExitStatus : int { Done = 0, NothingRead = 1, WrongCall = 2 };
+
+/// What `--view` takes: the two timelines, then the names of dockedViews().
+inline constexpr std::array viewNames{"control-flow", "resources", "events",    "statistics", "latencies",
+                                      "inspector",    "why",       "bookmarks", "properties"};
 
 /// What the command line asks of the window. Texts are as typed, and empty if not given.
 struct LaunchOptions {

@@ -1,5 +1,6 @@
-#include "app/command_line.hpp"
+#include "app/command_line/command_line.hpp"
 
+#include "app/command_line/version.hpp"
 #include "core/base/text.hpp"
 #include "core/queries/latency.hpp"
 #include "core/queries/statistics.hpp"
@@ -11,17 +12,21 @@ namespace weft {
 namespace {
 
 constexpr const char* examples = R"(Examples:
-  weft ~/lttng-traces/my-session                  open a trace in the window
-  weft my-session --begin +500ms --end +502ms     ... zoomed in
-  weft info my-session                            what it holds, and what was lost
+  weft                                  # the start page, with a demo
+  weft my-session                       # a trace in the window
+  weft my-session --begin +500ms --end +502ms
+  weft info my-session                  # what it holds, and what it lost
   weft events my-session --begin +1s --limit 20
-  weft state my-session --at 16:43:17.0234 --format json
+  weft state my-session --at +1s --format json
   weft stats my-session --table syscalls --comm gzip
   weft latency my-session --kind wakeup --top 5
-  weft why my-session --comm control-loop --at +20ms
+  weft why my-session --comm control-loop --at +1.2s
 
-A time T is +250ms (from the first event), 1798908197.0234 (seconds on the trace's clock),
-16:43:17.0234 or "2027-01-02 16:43:17.0234" (local time).)";
+Times:
+  +250ms                      from the first event, in ns, us, ms or s
+  1798908197.0234             seconds on the trace's clock
+  16:43:17.0234               local time
+  "2027-01-02 16:43:17.0234"  local time and date)";
 
 /// Declares the options that several commands share.
 class Grammar {
@@ -35,8 +40,8 @@ public:
             {"text", OutputFormat::Text}, {"json", OutputFormat::Json}, {"csv", OutputFormat::Csv}};
         sub.add_option_function<std::string>(
                "--format", [&line = line_, formats](const std::string& format) { line.format = formats.at(format); },
-               "text (the default), json or csv")
-            ->transform(CLI::IsMember(formats, CLI::ignore_case).description(""))
+               "How to print the result (default: text)")
+            ->transform(CLI::IsMember(formats, CLI::ignore_case))
             ->type_name("FORMAT");
         return sub;
     }
@@ -52,7 +57,8 @@ public:
             line.traces.assign(paths.begin(), paths.end());
         };
         return app
-            .add_option_function<std::vector<std::string>>("TRACE", take, "A trace, a folder above it, or a file in it")
+            .add_option_function<std::vector<std::string>>("TRACE", take,
+                                                           "A trace, a folder above it, a file in it, or an archive")
             ->type_name("");
     }
 
@@ -129,16 +135,21 @@ void declareAnalyses(Grammar& grammar, CommandLine& line) {
     grammar.top(why, "Causes to list in text (default: 10)");
 }
 
-void declare(CLI::App& app, CommandLine& line) {
+} // namespace
+
+void declareGrammar(CLI::App& app, CommandLine& line) {
     Grammar grammar(app, line);
+    app.name("weft");
+    app.description("Weft shows what a Linux kernel did. Without a command it opens its window.");
     app.require_subcommand(0, 1);
-    app.set_version_flag("--version", "weft " WEFT_VERSION);
+    app.set_version_flag("--version", std::string("weft ") + version + "\nBuilt with:\n" + libraryVersions,
+                         "Print the versions of Weft and its libraries");
     grammar.traces(app);
     grammar.range(app);
     grammar.at(app, "Put the cursor at this time");
     app.add_option("--filter", line.filter, "Show the events that match")->type_name("EXPR");
     app.add_option("--view", line.view, "Bring a view to the front")
-        ->check(CLI::IsMember({"control-flow", "resources", "events", "statistics"}))
+        ->check(CLI::IsMember(std::vector<std::string>(viewNames.begin(), viewNames.end())))
         ->type_name("NAME");
     app.add_option_function<std::string>(
            "--screenshot", [&line](const std::string& path) { line.screenshot = path; },
@@ -160,14 +171,12 @@ void declare(CLI::App& app, CommandLine& line) {
 
     declareAnalyses(grammar, line);
 
-    grammar.command(Command::Cache, "cache", "Show the folder of indexes")
+    grammar.command(Command::Cache, "cache", "Show or clear the folder of indexes")
         .add_flag("--clear", line.clear, "Remove the indexes that are not open");
 
     // Last, or each command's help would inherit it.
     app.footer(examples);
 }
-
-} // namespace
 
 Filter parseFilterOption(const std::string& text) {
     try {
@@ -179,8 +188,8 @@ Filter parseFilterOption(const std::string& text) {
 
 CommandLine parseCommandLine(int argc, char** argv) {
     CommandLine line;
-    CLI::App app("Weft shows what a Linux kernel did. Without a command it opens its window.", "weft");
-    declare(app, line);
+    CLI::App app;
+    declareGrammar(app, line);
     try {
         app.parse(argc, argv);
     } catch (const CLI::Success& request) {

@@ -1,12 +1,14 @@
 #pragma once
 
-#include "app/window/launch_options.hpp"
+#include "app/command_line/launch_options.hpp"
 #include "core/queries/event_export.hpp"
 #include "core/queries/thread_choice.hpp"
 
-namespace weft {
+namespace CLI {
+class App;
+}
 
-enum ExitStatus : int { Done = 0, NothingRead = 1, WrongCall = 2 };
+namespace weft {
 
 enum class Command : std::uint8_t { Window, Info, Events, State, Stats, Latency, Why, Cache };
 
@@ -24,6 +26,9 @@ struct CommandLine : LaunchOptions {
     std::string name;
     std::optional<std::size_t> top;
 };
+
+/// Has `app` fill `line`. The help, the manual page and the shells' completion all come from this.
+void declareGrammar(CLI::App& app, CommandLine& line);
 
 /// Throws an InputError that shows the place.
 Filter parseFilterOption(const std::string& text);
