@@ -3,6 +3,7 @@
 #include "core/base/errors.hpp"
 #include "core/base/text.hpp"
 #include "core/import/ctf/salvage.hpp"
+#include "core/import/ctf/text_words.hpp"
 #include "core/import/limits.hpp"
 
 #include <fmt/format.h>
@@ -68,6 +69,7 @@ CtfMetadata fullestMetadata(const TraceSource& source) {
                         "with this version, record with `lttng create --trace-format=ctf-1.8`.",
                         fullest.file.parent_path().native()));
 #endif
+    fullest.text = withTextsAsWords(fullest.text);
     return fullest;
 }
 

@@ -1,6 +1,7 @@
 #include "core/import/ctf/event_layout.hpp"
 
 #include "core/base/errors.hpp"
+#include "core/import/ctf/text_words.hpp"
 #include "core/import/limits.hpp"
 
 #include <fmt/format.h>
@@ -112,9 +113,20 @@ const bt_field* packetContextOf(const bt_event* event) {
 struct StoredMember {
     decltype(EventLayouts::Part::borrow) borrow;
     std::uint32_t index;
-    const char* name;
+    std::string_view name;
     const bt_field_class* field;
+    Access access;
+    FieldKind kind;
+    std::uint8_t words = 0;
 };
+
+bool areWords(const bt_field_class* structure, std::uint32_t first, std::uint32_t count) {
+    for (std::uint32_t index = first; index < first + count; ++index)
+        if (index >= bt_field_class_structure_get_member_count(structure) ||
+            !is(memberClass(structure, index), BT_FIELD_CLASS_TYPE_UNSIGNED_INTEGER))
+            return false;
+    return true;
+}
 
 /// In the order of the type's fields.
 std::vector<StoredMember> storedMembers(const bt_event_class* event) {
@@ -124,8 +136,15 @@ std::vector<StoredMember> storedMembers(const bt_event_class* event) {
              ++index) {
             const char* name = bt_field_class_structure_member_get_name(
                 bt_field_class_structure_borrow_member_by_index_const(structure, index));
-            if (borrow != packetContextOf || std::string_view(name) != cpuMember)
-                members.push_back({borrow, index, name, memberClass(structure, index)});
+            const bt_field_class* field = memberClass(structure, index);
+            if (const auto text = wordTextOf(name); text && areWords(structure, index, text->words)) {
+                members.push_back({borrow, index, text->name, field, Access::Words, FieldKind::Text,
+                                   static_cast<std::uint8_t>(text->words)});
+                index += text->words - 1;
+            } else if (borrow != packetContextOf || std::string_view(name) != cpuMember) {
+                const auto [access, kind] = classify(field);
+                members.push_back({borrow, index, name, field, access, kind});
+            }
         }
     };
     const bt_stream_class* stream = bt_event_class_borrow_stream_class_const(event);
@@ -157,7 +176,7 @@ EventLayouts::EventLayouts(const bt_trace_class* trace) {
         for (const StoredMember& member : storedMembers(event)) {
             if (layout.parts.empty() || layout.parts.back().borrow != member.borrow)
                 layout.parts.push_back({member.borrow});
-            layout.parts.back().members.push_back({member.index, classify(member.field).first});
+            layout.parts.back().members.push_back({member.index, member.access, member.words});
         }
         layouts_.emplace(event, std::move(layout));
     }
@@ -185,7 +204,7 @@ std::vector<EventType> EventLayouts::describeTypes(const bt_trace_class* trace) 
         for (const StoredMember& member : storedMembers(event)) {
             checkNesting(member.field, 1);
             const bool inPayload = member.borrow == bt_event_borrow_payload_field_const;
-            type.fields.push_back({member.name, classify(member.field).second,
+            type.fields.push_back({std::string(member.name), member.kind,
                                    inPayload ? FieldScope::Payload : FieldScope::Context,
                                    prefersHexadecimal(member.field), labelsOf(member.field)});
         }
@@ -210,6 +229,14 @@ bool EventLayouts::write(const bt_event* event, Timestamp time, StreamWriter& wr
             case Access::Unsigned: *slot = bt_field_integer_unsigned_get_value(field); break;
             case Access::Signed: *slot = static_cast<std::uint64_t>(bt_field_integer_signed_get_value(field)); break;
             case Access::Text: *slot = store(stringOf(field)); break;
+            case Access::Words: {
+                std::array<std::uint64_t, longestWordText / 8 + 1> words{};
+                for (std::uint32_t word = 0; word < member.words; ++word)
+                    words[word] = bt_field_integer_unsigned_get_value(
+                        bt_field_structure_borrow_member_field_by_index_const(structure, member.index + word));
+                *slot = writer.text(reinterpret_cast<const char*>(words.data()));
+                break;
+            }
             case Access::Boolean: *slot = bt_field_bool_get_value(field) != BT_FALSE ? 1 : 0; break;
             case Access::Bits: *slot = bt_field_bit_array_get_value_as_integer(field); break;
             case Access::Single:

@@ -19,11 +19,13 @@ public:
     /// Returns false if a field is larger than the limit.
     bool write(const bt_event* event, Timestamp time, StreamWriter& writer);
 
-    enum class Access : std::uint8_t { Unsigned, Signed, Text, Boolean, Bits, Single, Double, Json };
+    enum class Access : std::uint8_t { Unsigned, Signed, Text, Words, Boolean, Bits, Single, Double, Json };
 
     struct Member {
         std::uint32_t index = 0;
         Access access = Access::Json;
+        /// For Words: how many members from `index` on hold the text.
+        std::uint8_t words = 0;
     };
 
     /// The members that are taken from one of an event's structures.
