@@ -56,12 +56,15 @@ class SharedFile {
 public:
     explicit SharedFile(fs::path path) : path_(std::move(path)) {}
 
-    /// Call it only while no record is held. Positions are lost when openings() changes.
+    /// Call it before each page, while no record is held. Positions are lost when openings() changes.
     const OpenFile& get() {
-        constexpr std::size_t allowedGrowth = 40'000'000;
-        constexpr unsigned callsPerCheck = 256;
-        if (file_ && ++calls_ % callsPerCheck == 0 && mallinfo2().uordblks > heapAtOpening_ + allowedGrowth)
-            file_.reset();
+        // Measuring the heap walks through it, so it is done seldom.
+        constexpr std::size_t bytesPerCheck = 32'000'000;
+        if (file_ && (bytesRead_ += tracecmd_page_size(file_->buffer(0))) > bytesPerCheck) {
+            bytesRead_ = 0;
+            if (mallinfo2().uordblks > heapAtOpening_ + bytesPerCheck / 2)
+                file_.reset();
+        }
         if (!file_) {
             file_.emplace(path_);
             if (!layouts_)
@@ -79,7 +82,7 @@ private:
     std::optional<OpenFile> file_;
     std::optional<RecordLayouts> layouts_;
     std::size_t heapAtOpening_ = 0;
-    unsigned calls_ = 0;
+    std::size_t bytesRead_ = 0;
     unsigned openings_ = 0;
 };
 

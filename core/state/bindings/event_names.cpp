@@ -4,8 +4,9 @@
 
 #include <arpa/inet.h>
 #include <fmt/core.h>
-#include <nlohmann/json.hpp>
 #include <seccomp.h>
+
+#include <charconv>
 
 namespace weft {
 
@@ -130,7 +131,7 @@ NameId EventNames::peer(const BoundEvent& event) {
     if (event.integer(Role::Family) == AF_UNIX)
         return names_->intern("unix socket");
     const bool isV6 = event.integer(Role::Family) == AF_INET6;
-    const std::vector<std::int64_t> parts = integersIn(event.text(isV6 ? Role::Ipv6 : Role::Ipv4));
+    const IntegerList parts = integersIn(event.text(isV6 ? Role::Ipv6 : Role::Ipv4));
     if (parts.size() != (isV6 ? 8 : 4))
         return NameId::None;
     std::vector<std::uint8_t> bytes;
@@ -155,12 +156,18 @@ std::string nameOfNumber(const NameTable& names, Numbering numbering, std::int64
     return name && names.text(*name) != placeholder ? std::string(names.text(*name)) : "";
 }
 
-std::vector<std::int64_t> integersIn(std::string_view json) {
-    std::vector<std::int64_t> integers;
-    if (const auto array = nlohmann::json::parse(json, nullptr, false); array.is_array())
-        for (const auto& element : array)
-            if (element.is_number_integer())
-                integers.push_back(element.get<std::int64_t>());
+IntegerList integersIn(std::string_view json) {
+    IntegerList integers;
+    const char* const end = json.data() + json.size();
+    for (const char* next = json.data(); next != end && *next == (integers.empty() ? '[' : ',');) {
+        const bool isNegative = ++next != end && *next == '-';
+        std::uint64_t magnitude = 0;
+        const auto [after, error] = std::from_chars(next + (isNegative ? 1 : 0), end, magnitude);
+        if (error != std::errc())
+            break;
+        integers.push_back(static_cast<std::int64_t>(isNegative ? 0 - magnitude : magnitude));
+        next = after;
+    }
     return integers;
 }
 

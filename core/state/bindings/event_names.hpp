@@ -2,6 +2,8 @@
 
 #include "core/state/bindings/bound_event.hpp"
 
+#include <absl/container/inlined_vector.h>
+
 namespace weft {
 
 /// Turns what events call things, by text or by number, into NameIds. It remembers its answers, since the same few
@@ -59,7 +61,10 @@ private:
 std::string nameOfNumber(const NameTable& names, Numbering numbering, std::int64_t number,
                          const Bindings::Stream& stream);
 
-/// The numbers of a JSON array of integers.
-std::vector<std::int64_t> integersIn(std::string_view json);
+/// With room for a system call's arguments.
+using IntegerList = absl::InlinedVector<std::int64_t, 6>;
+
+/// The numbers of an array of integers, as the importers write it. ftrace and perf have one for every system call.
+IntegerList integersIn(std::string_view json);
 
 } // namespace weft

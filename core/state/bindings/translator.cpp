@@ -143,7 +143,7 @@ void Translator::wake(const BoundEvent& event, Wake::Stage stage) {
 void Translator::fork(const BoundEvent& event) {
     Fork fork{.child = otherMention(event)};
     // From the host's namespace inwards.
-    if (const std::vector<std::int64_t> vtids = integersIn(event.text(Role::Vtids)); !vtids.empty())
+    if (const IntegerList vtids = integersIn(event.text(Role::Vtids)); !vtids.empty())
         fork.childIds = {.vtid = static_cast<Tid>(vtids.back()),
                          .pidNamespace = static_cast<std::uint32_t>(event.integer(Role::Namespace)),
                          .contained = vtids.size() > 1};
@@ -180,7 +180,7 @@ void Translator::enterCall(const BoundEvent& event) {
         CallValues values{event.optional(Role::Descriptor), event.optional(Role::OtherDescriptor),
                           event.optional(Role::Flags), event.optional(Role::Command)};
         if (event.has(Role::Arguments)) {
-            const std::vector<std::int64_t> list = integersIn(event.text(Role::Arguments));
+            const IntegerList list = integersIn(event.text(Role::Arguments));
             const auto listed = [&](const CallRule::Argument& argument) {
                 const bool isThere = argument.position >= 0 && argument.position < std::ssize(list);
                 return isThere ? std::optional(list[argument.position]) : std::nullopt;
@@ -202,7 +202,7 @@ void Translator::leaveCall(const BoundEvent& event) {
     if (event.has(Role::Family))
         exit.peer = names_.peer(event);
     if (event.has(Role::Pair))
-        if (const std::vector<std::int64_t> pair = integersIn(event.text(Role::Pair)); pair.size() == 2)
+        if (const IntegerList pair = integersIn(event.text(Role::Pair)); pair.size() == 2)
             exit.pair = {static_cast<std::int32_t>(pair[0]), static_cast<std::int32_t>(pair[1])};
     machine_->apply(exit);
 }
