@@ -4,8 +4,9 @@
 
 namespace weft {
 
-BlockBuilder::BlockBuilder(std::span<const EventType> types)
-    : runs_(firstEventCode, Run{.fields = 1}), order_(maxBlockItems * 2 * maxVarintSize, '\0') {
+BlockBuilder::BlockBuilder(std::span<const EventType> types, std::size_t blockItems)
+    : blockItems_(blockItems), runs_(firstEventCode, Run{.fields = 1}),
+      order_(maxBlockItems * 2 * maxVarintSize, '\0') {
     for (const EventType& type : types)
         runs_.push_back({.fields = static_cast<std::uint32_t>(type.fields.size())});
     start(Timestamp::min());

@@ -21,7 +21,7 @@ public:
         std::size_t textBytes = 0;
     };
 
-    explicit BlockBuilder(std::span<const EventType> types);
+    explicit BlockBuilder(std::span<const EventType> types, std::size_t blockItems = maxBlockItems);
 
     /// Starts a block. An item that is older than `notBefore`, or than the item before it, is given that later time:
     /// the order in the stream is what happened, and old tracers' clocks do step back.
@@ -40,9 +40,9 @@ public:
     std::uint64_t text(std::string_view text);
 
     bool empty() const { return summary_.items == 0; }
-    std::size_t items() const { return summary_.items; }
+    bool nearlyFull() const { return summary_.items >= blockItems_ * 3 / 4; }
     /// Nothing may be added to a full block.
-    bool full() const { return summary_.items >= maxBlockItems || texts_.size() >= textBytesPerBlock; }
+    bool full() const { return summary_.items >= blockItems_ || texts_.size() >= textBytesPerBlock; }
 
     /// Ends a block that is not empty.
     EncodedBlock finish(std::optional<std::uint32_t> cpu);
@@ -64,6 +64,7 @@ private:
 
     std::uint64_t* addItem(Timestamp time, std::uint32_t code);
 
+    std::size_t blockItems_;
     std::vector<Run> runs_;
     std::vector<std::uint32_t> usedCodes_;
     BlockSummary summary_;

@@ -16,7 +16,7 @@ void StreamWriter::addMarker(Timestamp time, Marker marker, std::uint64_t lostEv
 
 void StreamWriter::commit() {
     // Ending the block here spares the work of keeping its committed part apart.
-    if (!held_.empty() || builder_.items() >= maxBlockItems * 3 / 4)
+    if (!held_.empty() || builder_.nearlyFull())
         deliverAll();
     committed_ = builder_.extent();
     committedMarkers_ = markers_;

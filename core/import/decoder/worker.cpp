@@ -43,10 +43,19 @@ private:
     std::unique_ptr<StreamReader> reader_;
 };
 
+/// A seek opens a block of every stream, so many busy streams get smaller blocks.
+std::size_t blockItemsFor(const TraceDescription& trace) {
+    constexpr std::uint64_t busyBytes = 256 << 10;
+    constexpr std::size_t itemsPerSeek = 16 * maxBlockItems;
+    const auto busy =
+        std::ranges::count_if(trace.streams, [](const auto& stream) { return stream.bytes >= busyBytes; });
+    return std::clamp(itemsPerSeek / std::max<std::size_t>(busy, 1), maxBlockItems / 4, maxBlockItems);
+}
+
 } // namespace
 
 void decodeStreams(TraceReader& reader, std::span<const std::uint32_t> streams) {
-    BlockBuilder builder(reader.description().types);
+    BlockBuilder builder(reader.description().types, blockItemsFor(reader.description()));
     std::deque<OwnedStream> owned;
     using Turn = std::pair<Timestamp, std::size_t>;
     std::priority_queue<Turn, std::vector<Turn>, std::greater<>> turns;
