@@ -74,7 +74,7 @@ void EventLines::append(std::string& out, const Index& index, const Event& event
     out += isJson ? "}\n" : "\n";
 }
 
-const EventLines::Layout& EventLines::layoutOf(const Index& index, TypeId id) {
+EventLines::Layout& EventLines::layoutOf(const Index& index, TypeId id) {
     layouts_.resize(index.store.typeCount());
     std::optional<Layout>& layout = layouts_[raw(id)];
     if (layout)
@@ -114,9 +114,9 @@ void EventLines::appendText(std::string& out, const Index& index, const Event& e
     }
     out += secondText_;
     out += originOf(index, event);
-    const Layout& layout = layoutOf(index, event.type);
+    Layout& layout = layoutOf(index, event.type);
     out += layout.name;
-    for (const Field& field : layout.fields) {
+    for (Field& field : layout.fields) {
         out += field.label;
         field.text.append(out, index, event, state);
     }

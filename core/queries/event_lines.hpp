@@ -27,7 +27,7 @@ private:
         std::vector<Field> fields;
     };
 
-    const Layout& layoutOf(const Index& index, TypeId type);
+    Layout& layoutOf(const Index& index, TypeId type);
     /// The host, CPU and thread.
     const std::string& originOf(const Index& index, const Event& event);
     void appendText(std::string& out, const Index& index, const Event& event, const State* state);

@@ -18,20 +18,13 @@ namespace {
 template <class Integer>
 void appendInteger(std::string& out, Integer value, int base = 10) {
     std::array<char, 24> digits;
-    out.append(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value, base).ptr);
+    out +=
+        std::string_view(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value, base).ptr);
 }
 
 void appendHexadecimal(std::string& out, std::uint64_t bits) {
     out += "0x";
     appendInteger(out, bits, 16);
-}
-
-void appendNote(std::string& out, std::string_view note) {
-    if (note.empty())
-        return;
-    out += " (";
-    out += printable(note);
-    out += ')';
 }
 
 std::string_view labelOf(const FieldType& type, std::uint64_t value) {
@@ -124,12 +117,35 @@ void FieldText::appendList(std::string& out, std::string_view json) const {
     }
 }
 
-void FieldText::append(std::string& out, const Index& index, const Event& event, const State* state) const {
+template <class Word>
+void FieldText::appendWorded(std::string& out, std::string_view text, Word word) {
+    constexpr std::size_t longestKept = 512;
+    constexpr std::size_t mostKept = 128;
+    if (const auto found = worded_.find(absl::string_view(text.data(), text.size())); found != worded_.end()) {
+        out += found->second;
+        return;
+    }
+    const std::size_t start = out.size();
+    word();
+    if (worded_.size() == mostKept)
+        worded_.clear();
+    if (text.size() <= longestKept)
+        worded_.emplace(text, out.substr(start));
+}
+
+void FieldText::appendNote(std::string& out, std::string_view note) {
+    if (!note.empty())
+        appendWorded(out, note, [&] { out += " (" + printable(note) + ')'; });
+}
+
+void FieldText::append(std::string& out, const Index& index, const Event& event, const State* state) {
     const FieldType& type = index.store.type(event.type).fields[field_];
-    if (type.kind == FieldKind::Text)
-        return appendQuoted(out, event.text(field_));
-    if (type.kind == FieldKind::Json)
-        return appendList(out, printable(event.text(field_)));
+    if (type.kind == FieldKind::Text || type.kind == FieldKind::Json) {
+        const std::string_view text = event.text(field_);
+        return appendWorded(out, text, [&] {
+            type.kind == FieldKind::Text ? appendQuoted(out, text) : appendList(out, printable(text));
+        });
+    }
     if (type.kind == FieldKind::Real) {
         fmt::format_to(std::back_inserter(out), "{}", event.real(field_));
         return;

@@ -15,7 +15,7 @@ public:
     FieldText(const Index& index, TypeId type, std::size_t field);
 
     /// `state` is the one before the event. It may be null unless textsNeedState().
-    void append(std::string& out, const Index& index, const Event& event, const State* state) const;
+    void append(std::string& out, const Index& index, const Event& event, const State* state);
 
 private:
     enum class Base : std::uint8_t { Decimal, Hexadecimal, HexadecimalIfLarge };
@@ -23,10 +23,16 @@ private:
 
     bool isHexadecimal(std::uint64_t bits) const;
     void appendList(std::string& out, std::string_view json) const;
+    void appendNote(std::string& out, std::string_view note);
+    /// Appends what `word()` appends for `text`.
+    template <class Word>
+    void appendWorded(std::string& out, std::string_view text, Word word);
 
     std::size_t field_;
     Base base_ = Base::Decimal;
     Note note_ = Note::None;
+    /// A field has the same few names, paths and labels again and again.
+    absl::flat_hash_map<std::string, std::string> worded_;
 };
 
 inline bool textsNeedState(const Binding& type) {
