@@ -12,17 +12,26 @@ namespace weft {
 class IntegerSet {
 public:
     /// The `span` after `low` belong too. They wrap around, so one form serves signed and unsigned ranges.
-    void add(std::uint64_t low, std::uint64_t span) { ranges_.emplace_back(low, span); }
+    struct Range {
+        std::uint64_t low = 0;
+        std::uint64_t span = 0;
+
+        bool contains(std::uint64_t bits) const { return bits - low <= span; }
+    };
+
+    void add(std::uint64_t low, std::uint64_t span) { ranges_.push_back({low, span}); }
 
     bool contains(std::uint64_t bits) const {
-        for (const auto& [low, span] : ranges_)
-            if (bits - low <= span)
+        for (const Range& range : ranges_)
+            if (range.contains(bits))
                 return true;
         return false;
     }
 
+    std::optional<Range> onlyRange() const { return ranges_.size() == 1 ? std::optional(ranges_[0]) : std::nullopt; }
+
 private:
-    std::vector<std::pair<std::uint64_t, std::uint64_t>> ranges_;
+    std::vector<Range> ranges_;
 };
 
 /// Decides one Test or PlainText for a value.
@@ -42,6 +51,22 @@ public:
         if (test_->pattern)
             return matchesInteger(bits, isSigned) != negated_;
         return (isSigned ? signed_ : unsigned_).contains(bits) != negated_;
+    }
+
+    /// Calls `take(row)` for each of the first `rows` integers that accepts() does.
+    template <class Integers, class Take>
+    void select(const Integers integers, std::uint32_t rows, bool isSigned, Take take) {
+        const auto selectBy = [&](auto test) {
+            for (std::uint32_t row = 0; row < rows; ++row)
+                if (test(integers[row]))
+                    take(row);
+        };
+        // The usual case is a loop in registers.
+        if (const auto range = (isSigned ? signed_ : unsigned_).onlyRange(); range && !test_->pattern)
+            selectBy(
+                [only = *range, negated = negated_](std::uint64_t bits) { return only.contains(bits) != negated; });
+        else
+            selectBy([&](std::uint64_t bits) { return accepts(bits, isSigned); });
     }
 
     /// It asks that a value is not something.

@@ -1,5 +1,7 @@
 #include "core/filter/event_locator.hpp"
 
+#include <absl/container/flat_hash_set.h>
+
 namespace weft {
 
 namespace {
@@ -101,12 +103,49 @@ ThreadId EventLocator::threadAt(Stream& stream, std::uint64_t eventOfCpu) {
     return stream.turns[stream.turn].thread;
 }
 
-EventLocator::Owner EventLocator::ownerOf(const Place& place) {
-    Stream& stream = streams_[raw(place.stream)];
-    std::uint64_t eventOfCpu = stream.eventsBefore[place.block] + place.event;
+inline std::uint64_t EventLocator::numberOnCpu(const Place& place) {
+    const Stream& stream = streams_[raw(place.stream)];
+    std::uint64_t number = stream.eventsBefore[place.block] + place.event;
     for (const StreamId sibling : stream.siblings)
-        eventOfCpu += countBefore(sibling, place);
-    Owner owner{.id = threadAt(stream, eventOfCpu)};
+        number += countBefore(sibling, place);
+    return number;
+}
+
+std::vector<Suspect> EventLocator::suspectsIn(StreamId id, std::uint32_t block) {
+    Stream& stream = streams_[raw(id)];
+    const BlockSummary& summary = index_->store.stream(id).stored->blocks[block].summary;
+    std::uint64_t event = numberOnCpu({id, block, 0, summary.range.begin});
+    const std::uint64_t last = numberOnCpu({id, block, summary.events - 1, summary.range.end});
+    absl::flat_hash_set<ThreadId> seen;
+    std::vector<Suspect> suspects;
+    while (event <= last) {
+        if (const ThreadId thread = threadAt(stream, event); seen.insert(thread).second)
+            std::ranges::copy(suspectsFor(thread, summary.range), std::back_inserter(suspects));
+        const bool isLastTurn = stream.turn + 1 == stream.turns.size();
+        event = std::max(event + 1, isLastTurn ? stream.turnsEnd : stream.turns[stream.turn + 1].first);
+    }
+    return suspects;
+}
+
+std::vector<Suspect> EventLocator::suspectsFor(ThreadId thread, TimeRange range) const {
+    if (thread == ThreadId::None)
+        return {Suspect()};
+    const ThreadRecord& record = index_->tables.threads[thread];
+    std::vector<Suspect> suspects;
+    const auto add = [&](std::optional<NameId> name) {
+        suspects.push_back({thread, record.identity.tid, name});
+        if (record.firstTid != record.identity.tid)
+            suspects.push_back({thread, record.firstTid, name});
+    };
+    add(record.nameAt(range.begin - Duration(1)));
+    for (auto change = std::ranges::lower_bound(record.names, range.begin, {}, &std::pair<Timestamp, NameId>::first);
+         change != record.names.end() && change->first <= range.end; ++change)
+        add(record.hadPassingName ? std::nullopt : std::optional(change->second));
+    return suspects;
+}
+
+EventLocator::Owner EventLocator::ownerOf(const Place& place) {
+    Owner owner{.id = threadAt(streams_[raw(place.stream)], numberOnCpu(place))};
     if (owner.id == ThreadId::None)
         return owner;
 

@@ -32,6 +32,10 @@ public:
     bool knowsOwners(StreamId stream) const { return streams_[raw(stream)].cpu != CpuId::None; }
     Owner ownerOf(const Place& place);
 
+    // The owner of each event in the block, or of the thread's in the range, is among these.
+    std::vector<Suspect> suspectsIn(StreamId stream, std::uint32_t block);
+    std::vector<Suspect> suspectsFor(ThreadId thread, TimeRange range) const;
+
 private:
     struct Stream {
         CpuId cpu = CpuId::None;
@@ -53,6 +57,8 @@ private:
 
     /// The events of `other` that the merge puts before `place`.
     std::uint64_t countBefore(StreamId other, const Place& place);
+    /// The event's number among those of its CPU.
+    std::uint64_t numberOnCpu(const Place& place);
     ThreadId threadAt(Stream& stream, std::uint64_t eventOfCpu);
 
     const Index* index_;

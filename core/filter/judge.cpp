@@ -39,6 +39,12 @@ bool mentionsThread(const Expression& expression) {
 
 } // namespace
 
+struct Judge::Suspects {
+    std::vector<Suspect> threads;
+    /// Of the tests that have been put to them.
+    std::vector<std::pair<const Comparison*, Verdict>> verdicts;
+};
+
 struct Judge::Plan {
     enum class Kind : std::uint8_t { Constant, Subject, Integer, Text, TextInJson, Not, And, Or, Xor };
 
@@ -58,8 +64,11 @@ struct Judge::Plan {
 
     bool acceptsBits(std::uint64_t bits) const { return comparison->accepts(bits, isSigned); }
     bool readsFields() const { return sight == Sight::Fields || std::ranges::any_of(operands, &Plan::readsFields); }
+    bool testsThread() const { return sight == Sight::Thread || sight == Sight::Comm; }
+    bool readsThread() const { return testsThread() || std::ranges::any_of(operands, &Plan::readsThread); }
     bool holds(const Index& index, const Event& event);
-    Verdict judge(const Index& index, const Event& event, Sight seen);
+    Verdict holdsForAll(const Index& index, Event event, const std::vector<Suspect>& suspects);
+    Verdict judge(const Index& index, const Event& event, Sight seen, Suspects& suspects);
 };
 
 bool Judge::Plan::holds(const Index& index, const Event& event) {
@@ -77,16 +86,39 @@ bool Judge::Plan::holds(const Index& index, const Event& event) {
     return lastAnswer;
 }
 
-Verdict Judge::Plan::judge(const Index& index, const Event& event, Sight seen) {
-    if (kind < Kind::Not)
-        return sight > seen ? Verdict::Maybe : verdictOf(holds(index, event));
+Verdict Judge::Plan::holdsForAll(const Index& index, Event event, const std::vector<Suspect>& suspects) {
+    Thread thread;
+    std::optional<bool> common;
+    for (const Suspect& suspect : suspects) {
+        thread.id = suspect.id;
+        thread.tid = suspect.tid;
+        thread.name = suspect.name.value_or(NameId::None);
+        event.thread = thread.isKnown() ? &thread : nullptr;
+        const bool answer = holds(index, event);
+        if ((sight == Sight::Comm && !suspect.name) || std::exchange(common, answer) == !answer)
+            return Verdict::Maybe;
+    }
+    return common ? verdictOf(*common) : Verdict::Maybe;
+}
+
+Verdict Judge::Plan::judge(const Index& index, const Event& event, Sight seen, Suspects& suspects) {
+    if (kind < Kind::Not && sight <= seen)
+        return verdictOf(holds(index, event));
+    if (kind < Kind::Not) {
+        if (!testsThread() || suspects.threads.empty())
+            return Verdict::Maybe;
+        for (const auto& [test, verdict] : suspects.verdicts)
+            if (test == comparison.get())
+                return verdict;
+        return suspects.verdicts.emplace_back(comparison.get(), holdsForAll(index, event, suspects.threads)).second;
+    }
     if (kind == Kind::Not)
-        return opposite(operands.front().judge(index, event, seen));
+        return opposite(operands.front().judge(index, event, seen, suspects));
 
     const Verdict decisive = kind == Kind::And ? Verdict::No : kind == Kind::Or ? Verdict::Yes : Verdict::Maybe;
     Verdict verdict = verdictOf(kind == Kind::And);
     for (Plan& operand : operands) {
-        const Verdict next = operand.judge(index, event, seen);
+        const Verdict next = operand.judge(index, event, seen, suspects);
         if (next == decisive)
             return next;
         if (kind == Kind::Xor)
@@ -123,7 +155,8 @@ private:
     }
 
     static Plan simplified(const Index& index, const Event& event, Plan plan) {
-        if (const Verdict verdict = plan.judge(index, event, Sight::Type); verdict != Verdict::Maybe)
+        Suspects none;
+        if (const Verdict verdict = plan.judge(index, event, Sight::Type, none); verdict != Verdict::Maybe)
             return {.constant = verdict == Verdict::Yes};
         if (plan.kind != Plan::Kind::And && plan.kind != Plan::Kind::Or)
             return plan;
@@ -194,7 +227,8 @@ private:
     absl::flat_hash_map<const Expression*, std::shared_ptr<Comparison>> comparisons_;
 };
 
-Judge::Judge(Filter filter) : filter_(std::move(filter)), planner_(std::make_unique<Planner>()) {}
+Judge::Judge(Filter filter)
+    : filter_(std::move(filter)), planner_(std::make_unique<Planner>()), suspects_(std::make_unique<Suspects>()) {}
 Judge::Judge(Judge&&) noexcept = default;
 Judge& Judge::operator=(Judge&&) noexcept = default;
 Judge::~Judge() = default;
@@ -210,7 +244,16 @@ Judge::Plan& Judge::planFor(const Index& index, const Event& event) {
 }
 
 Verdict Judge::judge(const Index& index, const Event& event, Sight sight) {
-    return planFor(index, event).judge(index, event, sight);
+    return planFor(index, event).judge(index, event, sight, *suspects_);
+}
+
+void Judge::suspect(std::vector<Suspect> suspects) {
+    suspects_->threads = std::move(suspects);
+    suspects_->verdicts.clear();
+}
+
+bool Judge::readsThread(const Index& index, const Event& event) {
+    return planFor(index, event).readsThread();
 }
 
 bool Judge::readsFields(const Index& index, const Event& event) {
@@ -222,16 +265,15 @@ void Judge::select(const Index& index, Event event, std::vector<Row>& rows) {
     const std::uint32_t count = event.run->items;
     rows.clear();
     if (plan.kind == Plan::Kind::Integer) {
-        const Column column = event.run->columns[plan.field];
-        for (std::uint32_t row = 0; row < count; ++row)
-            if (plan.acceptsBits(column[row]))
-                rows.push_back({row, Verdict::Yes});
+        plan.comparison->select(event.run->columns[plan.field], count, plan.isSigned, [&](std::uint32_t row) {
+            rows.push_back({row, Verdict::Yes});
+        });
         return;
     }
     const BoundEvent bound{event, index.bindings.of(event.type), index.bindings.of(event.stream)};
     for (event.row = 0; event.row < count; ++event.row) {
         event.cpu = bound.cpu();
-        if (const Verdict verdict = plan.judge(index, event, Sight::Fields); verdict != Verdict::No)
+        if (const Verdict verdict = plan.judge(index, event, Sight::Fields, *suspects_); verdict != Verdict::No)
             rows.push_back({event.row, verdict});
     }
 }

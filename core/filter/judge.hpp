@@ -23,6 +23,12 @@ public:
     /// Maybe if it takes more than `sight` to tell.
     Verdict judge(const Index& index, const Event& event, Sight sight);
 
+    /// The events that follow happened in one of these, so a test that they all pass or fail needs no more sight.
+    /// None for any thread.
+    void suspect(std::vector<Suspect> suspects);
+    /// Whether that can help with this type.
+    bool readsThread(const Index& index, const Event& event);
+
     /// Whether select() can tell more of this type than judge() does without the fields.
     bool readsFields(const Index& index, const Event& event);
 
@@ -31,12 +37,14 @@ public:
 
 private:
     struct Plan;
+    struct Suspects;
     class Planner;
 
     Plan& planFor(const Index& index, const Event& event);
 
     Filter filter_;
     std::unique_ptr<Planner> planner_;
+    std::unique_ptr<Suspects> suspects_;
     /// By TypeId: what is left of the filter once the type is known.
     std::vector<std::unique_ptr<Plan>> plans_;
 };

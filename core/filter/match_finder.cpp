@@ -109,7 +109,7 @@ bool MatchFinder::siftRange(const Index& index, TimeRange range) {
             Sifted& sifted = *spare_.back();
             std::tie(sifted.stream, sifted.number) = key;
             sifted.hits.clear();
-            if (selectRows(index, stream, *block))
+            if (selectRows(index, stream, sifted.number))
                 collectHits(index, sifted);
             sifted_.push_back(std::move(spare_.back()));
             spare_.pop_back();
@@ -120,12 +120,15 @@ bool MatchFinder::siftRange(const Index& index, TimeRange range) {
 }
 
 /// Opens the block as far as it takes to rule it out, and tells whether rows are left.
-bool MatchFinder::selectRows(const Index& index, StreamId stream, const StoredBlock& stored) {
+bool MatchFinder::selectRows(const Index& index, StreamId stream, std::uint32_t number) {
+    const StoredBlock& stored = index.store.stream(stream).stored->blocks[number];
     if (stored.summary.events == 0)
         return false;
     block_.openContents(*index.store.stream(stream).trace, stored);
     verdicts_.assign(stored.summary.items, Verdict::No);
     runStarts_.assign(1, 0);
+    judge_.suspect({});
+    bool canSuspect = locator_ && locator_->knowsOwners(stream);
     bool isOpen = false;
     bool hasRows = false;
     for (std::size_t run = 0; run < block_.runs().size(); ++run) {
@@ -136,7 +139,12 @@ bool MatchFinder::selectRows(const Index& index, StreamId stream, const StoredBl
         Event event = eventIn(index, stream, block_, run);
         if (!bound(index, event).has(Role::OwnCpu))
             event.cpu = bound(index, event).cpu();
-        const Verdict verdict = judge_.judge(index, event, Sight::Cpu);
+        Verdict verdict = judge_.judge(index, event, Sight::Cpu);
+        if (verdict == Verdict::Maybe && canSuspect && judge_.readsThread(index, event)) {
+            canSuspect = false;
+            judge_.suspect(locator_->suspectsIn(stream, number));
+            verdict = judge_.judge(index, event, Sight::Cpu);
+        }
         if (verdict == Verdict::No)
             continue;
         if (!std::exchange(isOpen, true))
@@ -171,8 +179,12 @@ void MatchFinder::collectHits(const Index& index, Sifted& sifted) {
         Hit hit{item.time, static_cast<std::uint16_t>(item.run), static_cast<std::uint16_t>(item.row), number};
         hit.owner = knowsOwners ? locator_->ownerOf({sifted.stream, sifted.number, number, item.time})
                                 : EventLocator::Owner{.sight = Sight::Time};
-        if (verdict == Verdict::Maybe)
+        if (verdict == Verdict::Maybe) {
+            // Its name or TID changes about now. Mostly the filter says the same of the old and the new.
+            if (knowsOwners && hit.owner.sight < Sight::Comm)
+                judge_.suspect(locator_->suspectsFor(hit.owner.id, {item.time, item.time}));
             verdict = judge_.judge(index, eventOf(index, sifted, hit), hit.owner.sight);
+        }
         if (verdict == Verdict::No)
             continue;
         hit.needsReplay = !knowsOwners || verdict == Verdict::Maybe || hit.owner.sight < wanted ||

@@ -57,7 +57,7 @@ private:
     void attach(const Index& index);
     /// Leaves the blocks that touch `range` in `sifted_`. False if they are too many to keep open.
     bool siftRange(const Index& index, TimeRange range);
-    bool selectRows(const Index& index, StreamId stream, const StoredBlock& stored);
+    bool selectRows(const Index& index, StreamId stream, std::uint32_t number);
     void collectHits(const Index& index, Sifted& sifted);
     Event eventOf(const Index& index, const Sifted& sifted, const Hit& hit);
     void replay(const Chunk& chunk, TimeRange range, Visitor visit);

@@ -17,6 +17,15 @@ enum class Sight : std::uint8_t {
     Complete, ///< As in a replay.
 };
 
+/// A thread that an event may have happened in, with a TID and a name that it may have had then.
+struct Suspect {
+    /// None for an unknown thread.
+    ThreadId id = ThreadId::None;
+    Tid tid = unknownTid;
+    /// Empty if it could be any.
+    std::optional<NameId> name = NameId::None;
+};
+
 /// A subject, for the events of one type.
 class BoundSubject {
 public:

@@ -80,7 +80,7 @@ private:
 
     private:
         using Key = std::pair<std::uint64_t, std::uint64_t>;
-        static constexpr int recentBits = 9;
+        static constexpr int recentBits = 11;
 
         struct Recent {
             /// No kind is this high.

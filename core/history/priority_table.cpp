@@ -26,7 +26,7 @@ void PriorityTable::note(RecordFile& file, ThreadId thread, std::int16_t priorit
 
 std::int16_t PriorityTable::at(const RecordFile& file, ThreadId thread, Timestamp time) const {
     if (const auto changes = changes_.find(thread); changes != changes_.end())
-        if (const auto stretch = RowReader(file, &changes->second, Timestamp::max()).at(time))
+        if (const auto stretch = RowReader(file, changes->second, Timestamp::max()).at(time))
             return static_cast<std::int16_t>(stretch->value.label);
     return raw(thread) < threads_.size() ? threads_[raw(thread)].first : unknownPriority;
 }

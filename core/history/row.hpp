@@ -41,6 +41,11 @@ struct RowKey {
     }
 };
 
+/// The thread that a row belongs to, or None.
+constexpr ThreadId threadOf(RowKey row) {
+    return row.kind == RowKind::Thread || row.kind == RowKind::UserCalls ? ThreadId{row.owner} : ThreadId::None;
+}
+
 /// What a row shows for a while.
 enum class RowState : std::uint8_t {
     Absent, ///< Nothing to show: a thread outside its life, a handler that is not running, a disk at rest.

@@ -15,19 +15,24 @@ using StateTimes = std::array<Duration, rowStateCount>;
 /// Questions to one row. It is valid until the index grows.
 class RowReader {
 public:
-    /// `tree` is null for a row that has nothing. Its last interval lasts until `end`.
-    RowReader(const RecordFile& file, const RowTree* tree, Timestamp end) : file_(&file), tree_(tree), end_(end) {}
+    /// The last interval lasts until `end`.
+    RowReader(const RecordFile& file, const RowTree& tree, Timestamp end)
+        : file_(&file), nodes_(tree.nodes), tail_(tree.tail), end_(end) {}
+    RowReader(const RecordFile& file, RowRoot root, std::span<const Interval> tail, Timestamp end)
+        : file_(&file), root_(root), tail_(tail), end_(end) {}
+
+    bool isEmpty() const { return tail_.empty(); }
 
     /// Goes through what touches `range`, in time order. `visitor.takes(summary)` is asked before each leaf or node,
     /// and if it answers false that part is opened. `visitor.visit(stretch)` gets the intervals, uncut.
     template <class Visitor>
     void walk(TimeRange range, Visitor& visitor) const {
-        if (!tree_)
+        if (isEmpty())
             return;
-        for (std::size_t level = tree_->nodes.size(); level-- > 0;)
-            walkNode(tree_->nodes[level].bytes, tree_->nodes[level].begin, level, range, visitor);
-        if (!tree_->tail.empty())
-            walkIntervals(tree_->tail, std::max(end_, tree_->tail.back().begin), true, range, visitor);
+        walkNode(root_.bytes, root_.begin, root_.level, range, visitor);
+        for (std::size_t level = nodes_.size(); level-- > 0;)
+            walkNode(nodes_[level].bytes, nodes_[level].begin, level, range, visitor);
+        walkIntervals(tail_, std::max(end_, tail_.back().begin), true, range, visitor);
     }
 
     /// Calls `visit(stretch)` for every interval that touches `range`.
@@ -78,7 +83,9 @@ private:
     }
 
     const RecordFile* file_;
-    const RowTree* tree_;
+    RowRoot root_;
+    std::span<const RowNode> nodes_;
+    std::span<const Interval> tail_;
     Timestamp end_;
 };
 

@@ -1,8 +1,10 @@
 #include "core/history/row_tree.hpp"
 
 #include "core/store/bytes.hpp"
+#include "core/store/stored_time.hpp"
 
 #include <algorithm>
+#include <utility>
 
 // A leaf: the number of distinct values and each of them, then per interval one varint that holds its length above
 // the number of its value. A node: per child its length, place, dominant value, count and time per state.
@@ -48,7 +50,7 @@ const RowSummary* RowNodeReader::next() {
     if (rest_.empty())
         return nullptr;
     ByteReader reader(rest_);
-    child_.range = {child_.range.end, child_.range.end + Duration(reader.varint())};
+    child_.range = {child_.range.end, wrappingSum(child_.range.end, reader.varint())};
     child_.ref = RecordRef{raw(child_.ref) + reader.varint()};
     child_.dominant = unpack(reader.varint());
     child_.dominantTime = Duration(reader.varint());
@@ -123,7 +125,7 @@ std::span<const Interval> readLeaf(const RecordFile& file, const RowSummary& lea
     for (std::size_t index = 0; index < leaf.intervals; ++index) {
         const std::uint64_t bits = reader.varint();
         buffer[index] = {time, values[bits & ((1U << numberBits) - 1)]};
-        time += Duration(bits >> numberBits == longLength ? reader.varint() : bits >> numberBits);
+        time = wrappingSum(time, bits >> numberBits == longLength ? reader.varint() : bits >> numberBits);
     }
     return {buffer.data(), leaf.intervals};
 }
@@ -146,17 +148,28 @@ RowSummary writeNode(RecordFile& file, const RowNode& node) {
     return summary;
 }
 
+void RowTree::compact(RecordFile& file) {
+    while (tail.size() > 1)
+        store(file, std::min(tail.size() - 1, intervalsPerLeaf));
+    for (std::size_t level = 0; level + 1 < nodes.size(); ++level)
+        if (nodes[level].children > 0)
+            addChild(file, level + 1, writeNode(file, std::exchange(nodes[level], {})));
+}
+
 void RowTree::store(RecordFile& file, std::size_t count) {
-    RowSummary summary = writeLeaf(file, {tail.data(), count}, tail[count].begin);
+    addChild(file, 0, writeLeaf(file, {tail.data(), count}, tail[count].begin));
     tail.erase(tail.begin(), tail.begin() + static_cast<std::ptrdiff_t>(count));
-    for (std::size_t level = 0;; ++level) {
+}
+
+void RowTree::addChild(RecordFile& file, std::size_t level, RowSummary child) {
+    for (;; ++level) {
         if (level == nodes.size())
             nodes.emplace_back();
         RowNode& node = nodes[level];
-        node.append(summary);
+        node.append(child);
         if (node.children < childrenPerNode)
             return;
-        summary = writeNode(file, node);
+        child = writeNode(file, node);
         node = {};
     }
 }

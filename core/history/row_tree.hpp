@@ -77,6 +77,13 @@ struct RowNode {
     }
 };
 
+/// The top node of a compact tree. At level 0 its children are leaves.
+struct RowRoot {
+    std::string_view bytes;
+    Timestamp begin;
+    std::size_t level = 0;
+};
+
 /// Reads the children of a node one by one.
 class RowNodeReader {
 public:
@@ -122,13 +129,18 @@ struct RowTree {
             store(file, intervalsPerLeaf);
     }
 
-    /// Moves the first `count` intervals of the tail to the file.
-    void store(RecordFile& file, std::size_t count);
+    /// Moves all to the file but the open interval and the top node.
+    void compact(RecordFile& file);
 
     template <class Archive>
     void serialize(Archive& archive) {
         archive(nodes, tail);
     }
+
+private:
+    /// Moves the first `count` intervals of the tail to the file.
+    void store(RecordFile& file, std::size_t count);
+    void addChild(RecordFile& file, std::size_t level, RowSummary child);
 };
 
 } // namespace weft

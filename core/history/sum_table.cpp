@@ -1,5 +1,7 @@
 #include "core/history/sum_table.hpp"
 
+#include "core/store/stored_time.hpp"
+
 namespace weft {
 
 namespace {
@@ -18,7 +20,7 @@ std::int64_t number(Id id) {
     return static_cast<std::int32_t>(raw(id));
 }
 
-std::int64_t next(ByteReader& reader) {
+[[gnu::always_inline]] inline std::int64_t next(ByteReader& reader) {
     return unzigzag(reader.varint());
 }
 
@@ -75,11 +77,12 @@ PeriodSums SumTable::read(const RecordFile& file, std::size_t number, PeriodPart
     std::size_t offset = 0;
     for (ByteReader in = load(file, entry.groups); in.remaining() > 0;) {
         Span span{nextId<SpanKind>(in), nextId<ThreadId>(in), nextId<CpuId>(in), nextId<NameId>(in)};
-        end += Duration(next(in));
-        span.range = {end - Duration(next(in)), end};
+        end = wrappingSum(end, next(in));
+        const auto length = static_cast<std::uint64_t>(next(in));
+        span.range = {wrappingSum(end, -length), end};
         span.value = next(in);
         span.object = nextId<NameId>(in);
-        period.groups.push_back({span, static_cast<std::uint64_t>(next(in)), span.range.length() + Duration(next(in)),
+        period.groups.push_back({span, static_cast<std::uint64_t>(next(in)), Duration(length + next(in)),
                                  offset += static_cast<std::size_t>(next(in))});
     }
     return period;

@@ -17,8 +17,10 @@ void ThreadTable::add(const Journal& journal) {
             records_.push_back({.firstSeen = time, .firstTid = identity.tid});
         ThreadRecord& record = records_.at(raw(identity.id));
         if (identity.name != record.identity.name) {
-            if (!record.names.empty() && record.names.back().first == time)
+            if (!record.names.empty() && record.names.back().first == time) {
                 record.names.pop_back();
+                record.hadPassingName = true;
+            }
             record.names.emplace_back(time, identity.name);
         }
         if (identity.tid != record.identity.tid)

@@ -3,6 +3,9 @@
 #include "core/state/journal.hpp"
 
 #include <absl/container/flat_hash_map.h>
+#include <absl/container/inlined_vector.h>
+
+#include <deque>
 
 namespace weft {
 
@@ -11,9 +14,11 @@ struct ThreadRecord {
     Identity identity;
     Timestamp firstSeen;
     /// Each from when it was first seen.
-    std::vector<std::pair<Timestamp, NameId>> names;
+    absl::InlinedVector<std::pair<Timestamp, NameId>, 2> names;
     /// Before an exec gave it its leader's.
     Tid firstTid = unknownTid;
+    /// It had a name for no time at all, which `names` leaves out.
+    bool hadPassingName = false;
 
     /// Before any name was seen, the first.
     NameId nameAt(Timestamp time) const;
@@ -21,7 +26,10 @@ struct ThreadRecord {
 
     template <class Archive>
     void serialize(Archive& archive) {
-        archive(identity, firstSeen, names, firstTid);
+        auto count = static_cast<std::uint32_t>(names.size());
+        archive(identity, firstSeen, firstTid, hadPassingName, count);
+        for (std::size_t name = 0; name < count; ++name)
+            archive(name < names.size() ? names[name] : names.emplace_back());
     }
 };
 
@@ -31,7 +39,7 @@ public:
     void add(const Journal& journal);
 
     /// By ThreadId.
-    const std::vector<ThreadRecord>& records() const { return records_; }
+    const std::deque<ThreadRecord>& records() const { return records_; }
     const ThreadRecord& operator[](ThreadId id) const { return records_.at(raw(id)); }
 
     // TIDs are reused, so a parent's or process's number means the thread that had it when this one was first seen.
@@ -43,17 +51,19 @@ public:
     template <class Archive>
     void serialize(Archive& archive) {
         archive(records_);
-        if (holders_.empty())
-            for (const ThreadRecord& record : records_)
-                addHolder(record.identity);
+        if (!holders_.empty())
+            return;
+        holders_.reserve(records_.size());
+        for (const ThreadRecord& record : records_)
+            addHolder(record.identity);
     }
 
 private:
     void addHolder(const Identity& thread) { holders_[{thread.host, thread.tid}].push_back(thread.id); }
     ThreadId holder(const ThreadRecord& asker, Tid tid) const;
 
-    std::vector<ThreadRecord> records_;
-    absl::flat_hash_map<std::pair<HostId, Tid>, std::vector<ThreadId>> holders_;
+    std::deque<ThreadRecord> records_;
+    absl::flat_hash_map<std::pair<HostId, Tid>, absl::InlinedVector<ThreadId, 4>> holders_;
 };
 
 } // namespace weft

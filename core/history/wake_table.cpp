@@ -1,5 +1,7 @@
 #include "core/history/wake_table.hpp"
 
+#include "core/store/stored_time.hpp"
+
 namespace weft {
 
 namespace {
@@ -41,8 +43,9 @@ WakeRecord WakeCodec::decode(const std::array<std::uint64_t, fields>& values) {
             idAt<NameId>(object),
             static_cast<std::int16_t>(priority),
             runnable,
-            {runnable - Duration(delay), unshifted<CpuId>(cpu), unshifted<ThreadId>(thread), idAt<Mode>(context >> 4),
-             idAt<WakeReason>(context & 15), idAt<NameId>(handler), idAt<NameId>(device), unshifted<ThreadId>(raiser)}};
+            {wrappingSum(runnable, -delay), unshifted<CpuId>(cpu), unshifted<ThreadId>(thread),
+             idAt<Mode>(context >> 4), idAt<WakeReason>(context & 15), idAt<NameId>(handler), idAt<NameId>(device),
+             unshifted<ThreadId>(raiser)}};
 }
 
 std::optional<WakeRecord> WakeReader::find(ThreadId thread, Timestamp time) {

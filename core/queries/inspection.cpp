@@ -11,9 +11,8 @@ namespace {
 
 constexpr Duration tick{1};
 
-ThreadId threadOf(RowKey row) {
-    return row.kind == RowKind::Thread || row.kind == RowKind::UserCalls ? ThreadId{row.owner} : ThreadId::None;
-}
+constexpr std::uint32_t outsideCalls =
+    stateBit(RowState::User) | stateBit(RowState::Running) | stateBit(RowState::Unknown);
 
 CpuId cpuOf(RowKey row) {
     return threadOf(row) == ThreadId::None && row.kind != RowKind::Disk ? CpuId{row.owner} : CpuId::None;
@@ -23,6 +22,9 @@ CpuId cpuOf(RowKey row) {
 class Inspector {
 public:
     Inspector(const Index& index, Replay& replay) : index_(index), replay_(replay) {}
+    ~Inspector() { replay_.dropWaypoint(); }
+    Inspector(const Inspector&) = delete;
+    Inspector& operator=(const Inspector&) = delete;
 
     Inspection at(Position position, std::optional<RowKey> row) {
         result_.event = readEvent(index_, replay_, position);
@@ -47,6 +49,8 @@ public:
 
     Inspection at(Timestamp time, std::optional<RowKey> row) {
         result_.time = time;
+        if (row && row->kind == RowKind::Thread)
+            stopBeforeCall(time, *row);
         std::optional<Position> last = seekNotingLastEvent(time, row);
         if (!row)
             return last ? at(*last, row) : result_;
@@ -60,6 +64,14 @@ public:
     }
 
 private:
+    /// A call's entry and the thread's last event mostly lie close together, and each is sought more than once.
+    void stopBeforeCall(Timestamp time, RowKey thread) {
+        if (const auto outside = index_.row(thread).before(time + tick, outsideCalls)) {
+            replay_.seek((outside->range.end <= time ? outside->range.end : outside->range.begin) - tick);
+            replay_.keepWaypoint();
+        }
+    }
+
     /// The last event since the closest checkpoint that happened in the row's thread or CPU, or changed the row.
     std::optional<Position> seekNotingLastEvent(Timestamp time, std::optional<RowKey> row) {
         replay_.seekClosest(std::max(time, index_.range.begin) - tick);
@@ -142,8 +154,7 @@ private:
     /// The thread's row tells when it left the call, so even an hour's sleep needs just one seek.
     std::optional<EventRecord> findExit(ThreadId thread) {
         const RowReader row = index_.row(RowKey::of(thread));
-        const auto outside = row.after(result_.time - tick, stateBit(RowState::User) | stateBit(RowState::Running) |
-                                                                stateBit(RowState::Unknown));
+        const auto outside = row.after(result_.time - tick, outsideCalls);
         const auto next = outside && outside->value.label != 0 ? row.after(outside->range.begin, ~0U) : outside;
         if (!next)
             return std::nullopt;

@@ -66,7 +66,7 @@ std::shared_ptr<const RowCatalog> listRows(const Index& index) {
     cutCycles(catalog->threads);
 
     for (const RowKey key : index.tables.rows.otherKeys()) {
-        if (!index.tables.rows.find(key))
+        if (index.row(key).isEmpty())
             continue;
         if (key.kind == RowKind::UserCalls) {
             std::uint32_t& depth = catalog->threads.at(key.owner).callDepth;

@@ -28,8 +28,10 @@ struct Index {
     TimeRange range;
     /// All events are in, and it will not change any more.
     bool complete = false;
+    /// The user has ended the reading, so it will not change either.
+    bool stopped = false;
 
-    RowReader row(RowKey key) const { return {*file, tables.rows.find(key), range.end}; }
+    RowReader row(RowKey key) const { return tables.rows.read(*file, key, range.end); }
     std::string text(NameId name) const { return std::string(names.text(name)); }
 
     template <class Archive>

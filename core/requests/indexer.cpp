@@ -1,6 +1,7 @@
 #include "core/requests/indexer.hpp"
 
 #include "core/state/player.hpp"
+#include "core/store/long_record.hpp"
 #include "core/store/serialize.hpp"
 
 namespace weft {
@@ -55,7 +56,7 @@ bool Indexer::openFromCache() {
     if (!descriptor)
         return false;
     auto file = std::make_shared<RecordFile>(std::move(descriptor));
-    RecordRef contents = RecordRef::None;
+    std::vector<RecordRef> contents;
     fromBytes(file->manifest(), traceKeys_, contents);
     std::vector<std::shared_ptr<const StoredTrace>> traces;
     for (const std::string& key : traceKeys_) {
@@ -66,9 +67,8 @@ bool Indexer::openFromCache() {
         }
     }
     auto index = std::make_unique<Index>(std::move(traces), file);
-    ByteReader reader(file->read(contents));
-    std::string buffer;
-    fromBytes(readCompressed(reader, buffer), *index);
+    LongRecordReader reader(*file, std::move(contents));
+    readFrom(reader, *index);
     index->complete = true;
     index_ = std::move(index);
     phase_ = Phase::Complete;
@@ -122,9 +122,9 @@ bool Indexer::continuePass() {
 void Indexer::finishPass() {
     Index& index = *index_;
     index.tables.finish(*index.file);
-    std::string contents;
-    appendCompressed(contents, toBytes(index));
-    index.file->seal(toBytes(traceKeys_, index.file->append(contents)));
+    LongRecordWriter contents(*index.file);
+    writeTo(contents, index);
+    index.file->seal(toBytes(traceKeys_, contents.finish()));
     cache_.publish(index.file->descriptor(), draftPath_, key_);
     index.complete = true;
     phase_ = Phase::Complete;
@@ -139,6 +139,7 @@ void Indexer::stop() {
     if (!index_)
         startPass({});
     player_.reset();
+    index_->stopped = true;
     phase_ = Phase::Stopped;
 }
 

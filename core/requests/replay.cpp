@@ -4,17 +4,34 @@ namespace weft {
 
 namespace {
 
-Position positionOf(const CheckpointTable::Entry* checkpoint) {
-    return checkpoint ? checkpoint->position : Position{0};
+bool leadsTo(const Checkpoint& checkpoint, Timestamp time) {
+    return checkpoint.time <= time;
+}
+
+bool leadsTo(const Checkpoint& checkpoint, Position position) {
+    return checkpoint.position <= position;
 }
 
 } // namespace
 
-void Replay::restore(const CheckpointTable::Entry* checkpoint) {
-    if (checkpoint)
-        player_.restore(CheckpointTable::read(*index_->file, *checkpoint));
+template <class Target>
+void Replay::approach(Target target, bool must) {
+    const CheckpointTable::Entry* stored = index_->checkpoints.closest(target);
+    const Position storedAt = stored ? stored->position : Position{0};
+    const bool takesWaypoint = waypoint_ && leadsTo(*waypoint_, target) && waypoint_->position > storedAt;
+    if (!must && position() >= (takesWaypoint ? waypoint_->position : storedAt))
+        return;
+    if (takesWaypoint)
+        player_.restore(*waypoint_);
+    else if (stored)
+        player_.restore(CheckpointTable::read(*index_->file, *stored));
     else
         player_.rewind();
+}
+
+void Replay::keepWaypoint() {
+    if (!player_.isAhead())
+        waypoint_ = {position(), time(), player_.places(), state()};
 }
 
 void Replay::run(Timestamp until, Position end) {
@@ -25,23 +42,20 @@ void Replay::run(Timestamp until, Position end) {
 }
 
 void Replay::seekClosest(Timestamp time) {
-    restore(index_->checkpoints.closest(time));
+    approach(time, true);
 }
 
 void Replay::seekClosest(Position position) {
-    restore(index_->checkpoints.closest(position));
+    approach(position, true);
 }
 
 void Replay::seek(Timestamp time) {
-    if (player_.reached() > time || position() < positionOf(index_->checkpoints.closest(time)))
-        seekClosest(time);
+    approach(time, player_.reached() > time);
     run(time, Position{index_->events});
 }
 
 void Replay::seek(Position target) {
-    const bool isPast = position() > target || (position() == target && player_.isAhead());
-    if (isPast || position() < positionOf(index_->checkpoints.closest(target)))
-        seekClosest(target);
+    approach(target, position() > target || (position() == target && player_.isAhead()));
     run(Timestamp::max(), target);
 }
 

@@ -18,6 +18,10 @@ public:
     /// To the state just after the event before `position`, which tells events of equal time apart.
     void seek(Position position);
 
+    /// Keeps the present state as one more checkpoint, which makes seeks to the events just after it cheap.
+    void keepWaypoint();
+    void dropWaypoint() { waypoint_.reset(); }
+
     // As Player's.
     const Event* next(Timestamp until = Timestamp::max()) { return atEnd() ? nullptr : player_.next(until); }
     void apply() { player_.apply(); }
@@ -30,12 +34,15 @@ public:
     bool atEnd() const { return raw(position()) >= index_->events; }
 
 private:
-    void restore(const CheckpointTable::Entry* checkpoint);
+    /// Restores the closest checkpoint. Unless it `must`, it stays where it is if that is closer.
+    template <class Target>
+    void approach(Target target, bool must);
     void run(Timestamp until, Position end);
 
     const Index* index_;
     Player player_;
     Journal* journal_ = nullptr;
+    std::optional<Checkpoint> waypoint_;
 };
 
 } // namespace weft

@@ -13,8 +13,12 @@ void MergeCursor::moveTo(std::vector<StreamPlace> places) {
     places_ = std::move(places);
     merged_ = taken_ = 0;
     for (std::uint32_t stream = 0; stream < places_.size(); ++stream) {
-        openBlocks_[stream].number = noBlock;
-        replay(stream, places_[stream].notBefore);
+        StreamPlace& place = places_[stream];
+        if (OpenBlock& open = openBlocks_[stream]; open.number == place.block && place.item < open.block.items().size())
+            place.notBefore = open.block.items()[place.item].time;
+        else
+            open.number = noBlock;
+        replay(stream, place.notBefore);
     }
 }
 

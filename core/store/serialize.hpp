@@ -5,6 +5,7 @@
 #include <cereal/archives/binary.hpp>
 #include <cereal/types/array.hpp>
 #include <cereal/types/chrono.hpp>
+#include <cereal/types/deque.hpp>
 #include <cereal/types/map.hpp>
 #include <cereal/types/optional.hpp>
 #include <cereal/types/string.hpp>
@@ -25,23 +26,36 @@ void serialize(Archive& archive, Value& value) {
 }
 
 template <class... Values>
-std::string toBytes(const Values&... values) {
-    std::ostringstream stream;
+void writeTo(std::streambuf& bytes, const Values&... values) {
+    std::ostream stream(&bytes);
     cereal::BinaryOutputArchive archive(stream);
     archive(values...);
-    return std::move(stream).str();
 }
 
-/// Reads what toBytes() wrote. Throws IndexDamaged.
+/// Reads what writeTo() wrote. Throws IndexDamaged.
 template <class... Values>
-void fromBytes(std::string_view bytes, Values&... values) {
-    std::istringstream stream{std::string(bytes)};
+void readFrom(std::streambuf& bytes, Values&... values) {
+    std::istream stream(&bytes);
     try {
         cereal::BinaryInputArchive archive(stream);
         archive(values...);
     } catch (const std::exception&) {
         throw IndexDamaged();
     }
+}
+
+template <class... Values>
+std::string toBytes(const Values&... values) {
+    std::stringbuf bytes;
+    writeTo(bytes, values...);
+    return std::move(bytes).str();
+}
+
+/// Reads what toBytes() wrote. Throws IndexDamaged.
+template <class... Values>
+void fromBytes(std::string_view text, Values&... values) {
+    std::stringbuf bytes{std::string(text)};
+    readFrom(bytes, values...);
 }
 
 } // namespace weft

@@ -217,11 +217,6 @@ private:
     SavedWork work_;
 };
 
-/// The thread that a row belongs to, or None.
-constexpr ThreadId threadOf(RowKey row) {
-    return row.kind == RowKind::Thread || row.kind == RowKind::UserCalls ? ThreadId{row.owner} : ThreadId::None;
-}
-
 /// A thread's own row for one of its calls; any other row itself.
 constexpr RowKey mainRowOf(RowKey row) {
     return row.kind == RowKind::UserCalls ? RowKey::of(threadOf(row)) : row;

@@ -122,9 +122,10 @@ TEST_CASE("A search finds what a plain replay finds", "[filter]") {
     for (const char* name : {"known", "kernel-and-app", "lost-events", "tid-reuse", "rotated", "perf-ctf"}) {
         OpenedTrace trace({.paths = {recordedTrace(name)}, .checkpointInterval = 3000});
         std::size_t total = 0;
-        for (const char* text : {"fields.ret < 0", "name ~ 'exec|fork|rename|ust|exit_group' && tid > 0", "cpu == 1",
-                                 "comm ~ '^[a-m]' && !(pid < 100) && name ~ sched", "mode == irq || fields.fd == 1",
-                                 "SPIN ^ time < +20ms"}) {
+        for (const char* text :
+             {"fields.ret < 0", "name ~ 'exec|fork|rename|ust|exit_group' && tid > 0", "cpu == 1",
+              "comm ~ '^[a-m]' && !(pid < 100) && name ~ sched", "mode == irq || fields.fd == 1", "SPIN ^ time < +20ms",
+              "comm == workload || comm == sh", "comm != sleeper && tid > 150"}) {
             CAPTURE(name, text);
             const Filter filter = Filter::parse(text);
             const Expected expected = replayAll(trace, filter);

@@ -1,4 +1,5 @@
 #include "core/history/row_raster.hpp"
+#include "core/history/row_table.hpp"
 #include "core/store/cache.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/opened_trace.hpp"
@@ -29,7 +30,7 @@ struct RandomRow {
         file.refresh();
     }
 
-    RowReader reader() const { return {file, &tree, plain.back().range.end}; }
+    RowReader reader() const { return {file, tree, plain.back().range.end}; }
 
     Timestamp anyTime() {
         return plain.front().range.begin +
@@ -116,6 +117,35 @@ TEST_CASE("the slice at, after and before a time are those of the plain list") {
         REQUIRE(beginOf(row.reader().after(time, stateBit(state))) == beginOf(after));
         REQUIRE(beginOf(row.reader().before(time, stateBit(state))) == beginOf(before));
     }
+}
+
+TEST_CASE("a thread's row is whole after its life has ended, also if it goes on after all") {
+    const ScratchFolder folder;
+    RecordFile file{Cache(folder.path()).create().file};
+    RowTable table;
+    const int changesPerLife = GENERATE(1, 64, 1024, 1100, 20'000);
+    Journal journal;
+    std::vector<Stretch> expected;
+    Timestamp time;
+    for (int change = 0; change < 3 * (changesPerLife + 1); ++change, time += Duration(5)) {
+        const int turn = change % (changesPerLife + 1);
+        const RowState state = turn == changesPerLife ? RowState::Absent : turn % 2 ? RowState::User : RowState::Trap;
+        journal.threadChanges.push_back({ThreadId{2}, {}, {state}, {time, time}});
+        expected.push_back({{time, time + Duration(5)}, {state}});
+    }
+    table.add(file, journal);
+    table.finish(file);
+    file.flush();
+    file.refresh();
+
+    std::vector<Stretch> found;
+    table.read(file, RowKey::of(ThreadId{2}), time).forEach({Timestamp(), time}, [&](const Stretch& stretch) {
+        found.push_back(stretch);
+    });
+    CHECK(std::ranges::equal(found, expected, [](const Stretch& one, const Stretch& other) {
+        return one.range == other.range && one.value == other.value;
+    }));
+    CHECK(table.read(file, RowKey::of(ThreadId{1}), time).isEmpty());
 }
 
 TEST_CASE("a rare state shows in a picture of the whole trace") {

@@ -74,6 +74,8 @@ int wrongSeeks(OpenedTrace& trace) {
         };
         for (int round = 0; round < 100; ++round) {
             check(afterEvent);
+            if (round % 3 == 0)
+                chunk.replay().keepWaypoint();
             check(atTime);
         }
     });
