@@ -8,6 +8,10 @@ namespace weft {
 PageView::PageView() {
     setFrameShape(QFrame::NoFrame);
     setOpenLinks(false);
+    // Kerning and ligatures cost most of the time that a page takes. Scripts that need shaping still get it.
+    QFont plain;
+    plain.setStyleStrategy(QFont::PreferNoShaping);
+    setFont(plain);
     document()->setDocumentMargin(7);
     // The link's page is gone once it has been followed, and the click that is on its way still uses it.
     connect(

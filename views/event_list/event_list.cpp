@@ -188,7 +188,8 @@ void EventList::reveal(std::uint64_t row, bool centre) {
     const std::uint64_t sight = rowsInSight();
     if (row < top_ || row >= top_ + sight)
         scrollTo(row - std::min(row, centre ? sight / 2 : row < top_ ? 0 : sight - 1));
-    viewport()->update();
+    else
+        viewport()->update();
 }
 
 void EventList::useScrollBar(int action) {

@@ -16,25 +16,39 @@ Request::~Request() {
     std::erase(tracker_.requests_, this);
 }
 
-Refresher::Refresher(RequestTracker& tracker, std::function<Ticket()> ask) : Request(tracker) {
+Refresher::Refresher(RequestTracker& tracker, std::function<Ticket()> ask) : Request(tracker), ask_(std::move(ask)) {
     timer_.setSingleShot(true);
     timer_.setTimerType(Qt::PreciseTimer);
-    QObject::connect(&timer_, &QTimer::timeout, [this, ask = std::move(ask)] {
-        if (Request::busy())
-            timer_.start(1);
-        else
-            start(ask());
-    });
+    timer_.callOnTimeout([this] { askIfFree(); });
 }
 
 void Refresher::refresh(std::chrono::milliseconds delay) {
     if (!timer_.isActive() || timer_.remainingTimeAsDuration() > delay)
-        timer_.start(delay);
+        schedule(delay);
 }
 
 void Refresher::restart(std::chrono::milliseconds delay) {
     cancel();
+    schedule(delay);
+}
+
+void Refresher::schedule(std::chrono::milliseconds delay) {
     timer_.start(delay);
+    // Timers come after painting. A queued call comes before it, so the answer is worked out meanwhile.
+    const auto askEarly = [this] {
+        if (timer_.isActive() && timer_.interval() == 0)
+            askIfFree();
+    };
+    if (delay.count() == 0)
+        QMetaObject::invokeMethod(&timer_, askEarly, Qt::QueuedConnection);
+}
+
+void Refresher::askIfFree() {
+    timer_.stop();
+    if (Request::busy())
+        timer_.start(1);
+    else
+        start(ask_());
 }
 
 } // namespace weft

@@ -54,6 +54,10 @@ public:
     bool busy() const override { return timer_.isActive() || Request::busy(); }
 
 private:
+    void schedule(std::chrono::milliseconds delay);
+    void askIfFree();
+
+    std::function<Ticket()> ask_;
     QTimer timer_;
 };
 
