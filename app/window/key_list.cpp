@@ -48,7 +48,7 @@ void showKeyList(QMainWindow& window) {
         page.heading(menus[i]->iconText());
         listKeys(page, *menus[i]->menu());
     }
-    listGestures(columns[1]);
+    listGestures(columns[2]);
 
     auto* dialog = new QDialog(&window);
     dialog->setObjectName("key-list");

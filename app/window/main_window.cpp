@@ -1,8 +1,8 @@
 #include "app/window/main_window.hpp"
 
 #include "app/window/docked_views.hpp"
-#include "app/window/preferences.hpp"
 #include "app/window/reading_status.hpp"
+#include "app/window/recent_traces.hpp"
 #include "app/window/start_page.hpp"
 #include "views/common/icons.hpp"
 #include "views/common/text.hpp"
@@ -277,7 +277,8 @@ bool MainWindow::showView(const QString& name) {
         dock->raise();
         QWidget* const view = static_cast<QStackedWidget*>(dock->widget())->currentWidget();
         view->setFocus();
-        // Charts need more height than a list does.
+        // Charts need more height than a list does. A dock's own is not known until it has been laid out.
+        workspace_->layout()->activate();
         if (const int wanted = view->property("wantedHeight").toInt(); wanted > dock->height())
             workspace_->resizeDocks({dock}, {wanted}, Qt::Vertical);
     } else if (tab && isTimeline) {

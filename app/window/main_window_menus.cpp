@@ -4,6 +4,7 @@
 #include "app/window/docked_views.hpp"
 #include "app/window/key_list.hpp"
 #include "app/window/preferences.hpp"
+#include "app/window/recent_traces.hpp"
 #include "app/window/time_field.hpp"
 #include "core/base/installation.hpp"
 #include "views/common/dialogs.hpp"
@@ -91,9 +92,12 @@ void MainWindow::addFileItems() {
             recent->addAction("No Recent Traces")->setEnabled(false);
     });
     addItem({"open-demo", "File", "Open the &Demo", "", "demo"}, [this] { open({sharedData("demo")}); });
-    addItem({"add-trace", "File", "&Add Trace to This Tab…"}, [this] {
-        askForPath(*this, "Add Trace", PathKind::Folder, [this](const auto& path) { addToCurrentTab(path); });
-    });
+    const auto adder = [this](PathKind kind) {
+        return
+            [this, kind] { askForPath(*this, "Add Trace", kind, [this](const auto& path) { addToCurrentTab(path); }); };
+    };
+    addItem({"add-trace", "File/&Add to This Tab", "Trace F&older…"}, adder(PathKind::Folder));
+    addItem({"add-trace-file", "File/&Add to This Tab", "Trace &File or Archive…"}, adder(PathKind::File));
 }
 
 void MainWindow::addWindowItems() {

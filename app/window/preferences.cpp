@@ -1,12 +1,9 @@
 #include "app/window/preferences.hpp"
 
 #include "views/common/icons.hpp"
-#include "views/common/text.hpp"
 #include "views/common/theme.hpp"
-#include "views/model/library.hpp"
 
 #include <QApplication>
-#include <QDir>
 #include <QSettings>
 
 namespace weft {
@@ -50,23 +47,6 @@ ColourScheme colourScheme() {
 void setColourScheme(ColourScheme scheme) {
     QSettings().setValue(coloursKey, schemeNames()[raw(scheme)]);
     applyColours();
-}
-
-std::vector<Paths> recentTraces() {
-    std::vector<Paths> recent = Library::instance().content().recentTraces;
-    const auto isGone = [](const std::filesystem::path& path) { return !QFileInfo::exists(fromPath(path)); };
-    std::erase_if(recent, [&](const Paths& paths) { return std::any_of(paths.begin(), paths.end(), isGone); });
-    return recent;
-}
-
-QString describePaths(const Paths& paths) {
-    QStringList names;
-    const QString home = QDir::homePath() + '/';
-    for (const std::filesystem::path& path : paths) {
-        const QString name = displayText(path.string());
-        names << (name.startsWith(home) ? "~/" + name.mid(home.size()) : name);
-    }
-    return names.join(" + ");
 }
 
 } // namespace weft

@@ -1,6 +1,6 @@
 #include "app/window/start_page.hpp"
 
-#include "app/window/preferences.hpp"
+#include "app/window/recent_traces.hpp"
 #include "views/common/icons.hpp"
 
 #include <QBoxLayout>
@@ -72,11 +72,12 @@ StartPage::StartPage() : recentList_(new QListWidget) {
         connect(button, &QPushButton::clicked, this, [this, command] { Q_EMIT commandRequested(command); });
         buttons->addWidget(button);
     };
-    addButton("open", " Open a Trace…", "open");
+    addButton("open", " Open a Folder…", "open");
+    addButton("open-file", " Open a File…", "file");
     addButton("open-demo", " Try the Demo", "demo");
-    auto* dropHint = new QLabel("  or drop a trace folder on this window");
+    buttons->addStretch();
+    auto* dropHint = new QLabel("Or drop it on this window: an LTTng folder, trace.dat, perf.data or an archive.");
     dropHint->setForegroundRole(QPalette::PlaceholderText);
-    buttons->addWidget(dropHint, 1);
 
     recentList_->setObjectName("recent-traces");
     recentList_->setTextElideMode(Qt::ElideMiddle);
@@ -94,6 +95,7 @@ StartPage::StartPage() : recentList_(new QListWidget) {
     column->addLayout(masthead());
     column->addSpacing(18);
     column->addLayout(buttons);
+    column->addWidget(dropHint);
     column->addSpacing(18);
     column->addWidget(heading("Recent traces", 1.1));
     column->addWidget(recentList_);

@@ -1,12 +1,14 @@
 #include "tests/views/driver.hpp"
 
 #include "tests/support/scripted_trace.hpp"
+#include "views/analysis/chart_view.hpp"
+#include "views/analysis/charts.hpp"
 #include "views/latency/latency_view.hpp"
-#include "views/statistics/chart_view.hpp"
 #include "views/statistics/statistics_view.hpp"
 #include "views/why/why_view.hpp"
 
 #include <QApplication>
+#include <QAreaSeries>
 #include <QClipboard>
 #include <QComboBox>
 #include <QHeaderView>
@@ -93,6 +95,7 @@ TEST_CASE("Y on a wait names the priority inversion, and brings its threads toge
     CHECK_CONTAINS(why.toPlainText(), "control-loop (170) waited in futex for logger (168)");
     CHECK_CONTAINS(why.toPlainText(), "kept off CPU 1 by encoder (169)");
     CHECK_CONTAINS(why.toPlainText(), "This is a priority inversion");
+    CHECK_CONTAINS(why.toPlainText(), "Priority inversion for 195.");
     const QStringList titles = driver.rowTitles(driver.controlFlow());
     CHECK(titles.mid(0, 3).join(' ') == "control-loop logger encoder");
     const TimeRange wait = driver.model().selection().value();
@@ -106,6 +109,24 @@ TEST_CASE("Y on a wait names the priority inversion, and brings its threads toge
     CHECK(driver.model().selection() == wait);
     driver.press("Shift+Y");
     CHECK_CONTAINS(why.toPlainText(), "control-loop (170), 238.2 ms");
+}
+
+TEST_CASE("Processes that share a colour still differ in a chart") {
+    Driver driver(recordedTrace("known"));
+    Usage usage{driver.model().extent(), driver.model().extent().length()};
+    for (const std::uint32_t process : {100, 101, 118, 136})
+        usage.curves.push_back({std::to_string(process), process, {1.0}});
+    ChartView chart;
+    chart.setContent(usageChart(driver.model(), usage, UsageUnit::Cpus));
+    const Theme theme(chart.palette());
+    REQUIRE(theme.identityColour(100) == theme.identityColour(118));
+    std::vector<QBrush> brushes;
+    for (const QAbstractSeries* series : chart.chart()->series())
+        brushes.push_back(static_cast<const QAreaSeries*>(series)->brush());
+    CHECK(brushes[0] == theme.identityColour(100));
+    CHECK(brushes[1] == theme.identityColour(101));
+    CHECK(brushes[2].textureImage().pixelColor(1, 1) == theme.identityColour(100));
+    CHECK(brushes[2].textureImage() != brushes[3].textureImage());
 }
 
 TEST_CASE("A latency leads to the timeline and to its cause, and the list stays as it was") {

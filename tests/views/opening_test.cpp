@@ -1,9 +1,13 @@
 #include "tests/views/driver.hpp"
 
+#include "app/window/docked_views.hpp"
 #include "app/window/launch.hpp"
 #include "app/window/preferences.hpp"
+#include "app/window/recent_traces.hpp"
 #include "app/window/start_page.hpp"
 #include "views/properties/properties_view.hpp"
+#include "views/timeline/banner.hpp"
+#include "views/timeline/overview_strip.hpp"
 
 #include <QApplication>
 #include <QDialog>
@@ -50,6 +54,52 @@ TEST_CASE("The start page opens the demo, and lists it as recent afterwards") {
     CHECK(driver.tab().title() == "demo");
 }
 
+TEST_CASE("A trace that is one file opens from the start page, and can join a tab") {
+    Driver driver;
+    driver.click(driver.find<QPushButton>("start-open-file"));
+    driver.answerFileDialog(recordedTrace("ftrace-v7.dat"));
+    CHECK(driver.tab().title() == "ftrace-v7.dat");
+    driver.choose({"File", "Add to This Tab", "Trace File"});
+    driver.answerFileDialog(recordedTrace("ftrace-v6.dat"));
+    CHECK(driver.tab().title() == "ftrace-v7.dat + ftrace-v6.dat");
+}
+
+TEST_CASE("A banner names a damaged file, and a sound trace has none") {
+    const ScratchFolder scratch;
+    const std::filesystem::path trace = scratch.copyOf("known");
+    Driver driver(trace);
+    CHECK_THROWS(driver.find<Banner>());
+    CHECK(driver.find<OverviewStrip>().whyNoLoad().isEmpty());
+    driver.press("Ctrl+W");
+
+    std::filesystem::resize_file(trace / "kernel/chan_1", 3000);
+    driver.window().open({trace});
+    driver.settle();
+    CHECK_CONTAINS(driver.find<Banner>().text(), "chan_1 is cut short: its events after 17989");
+}
+
+TEST_CASE("Without context switches, the overview says why it shows no load") {
+    Driver driver(recordedTrace("kernel-and-app") / "ust");
+    CHECK_CONTAINS(driver.find<OverviewStrip>().whyNoLoad(), "context switches");
+}
+
+TEST_CASE("The command line can ask for every view, and one with charts gets its height") {
+    std::vector<QString> names{"control-flow", "resources"};
+    for (const DockedView& view : dockedViews())
+        names.push_back(view.name);
+    CHECK(names == std::vector<QString>(viewNames.begin(), viewNames.end()));
+
+    const ScratchFolder scratch;
+    const int heightByKey = [] {
+        Driver other(recordedTrace("known"));
+        other.press("Ctrl+4");
+        return other.find<QDockWidget>("statistics").height();
+    }();
+    Driver driver;
+    launch(driver, {.traces = {recordedTrace("known")}, .view = "statistics", .screenshot = scratch.path() / "a.png"});
+    CHECK(driver.find<QDockWidget>("statistics").height() == heightByKey);
+}
+
 TEST_CASE("Traces open by menu and by drop, each in a tab of its own") {
     Driver driver;
     driver.choose({"File", "Open Trace Folder"});
@@ -83,11 +133,11 @@ TEST_CASE("A trace can be added to a tab, and an unreadable one leaves the tab a
     const std::uint64_t kernelEvents = driver.events().rowCount();
 
     const ScratchFolder empty;
-    driver.choose({"File", "Add Trace"});
+    driver.choose({"File", "Add to This Tab", "Trace Folder"});
     driver.answerFileDialog(empty.path() / "");
     CHECK(driver.events().rowCount() == kernelEvents);
 
-    driver.choose({"File", "Add Trace"});
+    driver.choose({"File", "Add to This Tab", "Trace Folder"});
     driver.answerFileDialog(recordedTrace("kernel-and-app") / "ust");
     CHECK(driver.tab().title() == "kernel + ust");
     CHECK(driver.events().rowCount() > kernelEvents);

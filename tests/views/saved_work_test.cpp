@@ -1,6 +1,7 @@
 #include "tests/views/driver.hpp"
 
 #include "views/bookmarks/bookmark_list.hpp"
+#include "views/time_graph/graph_painter.hpp"
 
 using namespace weft;
 using namespace weft::test;
@@ -75,6 +76,26 @@ TEST_CASE("Reopening a trace restores its range, rows, filter and bookmarks") {
     CHECK(driver.rowTitles(driver.resources()).front() == "CPU 2");
     CHECK(driver.model().filter().filter().text() == "tid == 150");
     CHECK(driver.model().work().bookmarks().size() == 1);
+}
+
+TEST_CASE("Reopening a trace restores which threads, containers and CPUs were folded") {
+    const auto grouping = GENERATE("Process Tree", "Container");
+    QStringList threads;
+    QStringList resources;
+    {
+        Driver driver(recordedTrace("known"));
+        driver.choose({"Rows", "Group By", grouping});
+        for (TimeGraph* graph : {&driver.controlFlow(), &driver.resources()}) {
+            const QStringList before = driver.rowTitles(*graph);
+            driver.click(*graph->viewport(), {foldMarkWidth / 2, graph->rowGeometry().middle(0)});
+            REQUIRE(driver.rowTitles(*graph) != before);
+        }
+        threads = driver.rowTitles(driver.controlFlow());
+        resources = driver.rowTitles(driver.resources());
+    }
+    Driver driver(recordedTrace("known"), Driver::Past::Kept);
+    CHECK(driver.rowTitles(driver.controlFlow()) == threads);
+    CHECK(driver.rowTitles(driver.resources()) == resources);
 }
 
 TEST_CASE("Two windows on one trace keep each other's work, without either being closed") {

@@ -1,5 +1,6 @@
 #include "views/common/theme.hpp"
 
+#include <array>
 #include <cmath>
 
 namespace weft {
@@ -69,11 +70,12 @@ StateLook Theme::look(RowState state) const {
 }
 
 QColor Theme::identityColour(std::uint32_t identity) const {
-    // Steps of the golden ratio keep neighbouring numbers far apart in hue; lightness tells them apart without it.
-    // Reds are left to interrupts and losses.
-    const auto hue = static_cast<float>(0.07 + 0.74 * std::fmod(identity * 0.618033988749895, 1.0));
-    const float lightness = (dark ? 0.42F : 0.56F) + 0.09F * static_cast<float>(identity % 3);
-    return {QColor::fromHslF(hue, dark ? 0.42F : 0.52F, lightness).rgb()};
+    // Few enough that two are either equal or plainly different, and neighbouring numbers differ in hue and in
+    // lightness. Reds and pinks are left to interrupts and losses.
+    constexpr std::array<QRgb, 9> hues{0x5B93D8, 0xE8963C, 0x5DB868, 0xD9C73A, 0x9B7BD4,
+                                       0x94A03A, 0x3FB8B8, 0xA67C5B, 0x64758F};
+    const QColor hue(hues[identity % hues.size()]);
+    return identity % 2 == 0 ? blend(hue, background, 0.1) : blend(hue, background, dark ? 0.42 : 0.5);
 }
 
 QColor Theme::fill(RowState state, std::uint32_t value) const {

@@ -70,7 +70,9 @@ void EventList::paintRow(QPainter& painter, std::uint64_t row, const Theme& them
                                  theme.identityColour(processOf(*thread)));
             room.setLeft(room.left() + 8);
         }
-        const QString text = fontMetrics().elidedText(cellText(row, i).left(longestCell), Qt::ElideRight, room.width());
+        // Long event names tend to differ in their ends.
+        const Qt::TextElideMode cut = column.kind == EventColumn::Kind::Name ? Qt::ElideMiddle : Qt::ElideRight;
+        const QString text = fontMetrics().elidedText(cellText(row, i).left(longestCell), cut, room.width());
         const Qt::Alignment alignment = (column.isNumeric() ? Qt::AlignRight : Qt::AlignLeft) | Qt::AlignVCenter;
         painter.drawText(room, static_cast<int>(alignment.toInt()), text);
     }

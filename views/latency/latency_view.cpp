@@ -1,10 +1,10 @@
 #include "views/latency/latency_view.hpp"
 
 #include "core/analysis/function_table.hpp"
+#include "views/analysis/charts.hpp"
 #include "views/common/html.hpp"
 #include "views/common/text.hpp"
 #include "views/statistics/analysis_links.hpp"
-#include "views/statistics/charts.hpp"
 #include "views/statistics/row_steps.hpp"
 
 #include <QBoxLayout>
@@ -134,7 +134,7 @@ void LatencyView::takeLatencies(Latencies latencies) {
     listNames();
     chooseBar({});
     scatter_->setContent(latencies_.scatter.empty()
-                             ? ChartContent()
+                             ? ChartContent{.message = "No cases"}
                              : scatterChart(model_, latencies_.range, latencies_.scatter, latencies_.scatterIsPartial));
 }
 
@@ -182,7 +182,7 @@ void LatencyView::showCases(const Latencies& latencies) {
             why.texts.emplace_back(isThreadsOwn(span) ? "Why?" : " ");
         shown->columns.insert(shown->columns.begin() + 1, std::move(why));
     }
-    table_->setTable(shown, whyNoRows(model_, latencies.lacks, "None ends in this range."));
+    table_->setTable(shown, whyNoRows(latencies.lacks, "None ends in this range."));
 }
 
 void LatencyView::showSummary() {

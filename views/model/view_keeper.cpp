@@ -1,5 +1,7 @@
 #include "views/model/view_keeper.hpp"
 
+#include "views/model/row_names.hpp"
+
 #include <QScopedValueRollback>
 
 #include <array>
@@ -18,13 +20,8 @@ constexpr auto onlyMatchingKey = "only-matching";
 constexpr auto wallClockKey = "wall-clock";
 /// `ViewSettings::order` holds a row and its anchor for each move; this has a letter for each: above or below.
 constexpr auto movesKey = "move-sides";
-
-std::string resourceKey(const char* prefix, const RowCatalog& catalog, const ResourceRow& row) {
-    const auto cpu = std::find_if(catalog.resources.begin(), catalog.resources.end(),
-                                  [&](const ResourceRow& other) { return other.key == RowKey::of(row.cpu); });
-    return prefix + catalog.hosts[raw(row.host)] + '/' + (cpu == catalog.resources.end() ? "" : cpu->title) + '/' +
-           row.title;
-}
+/// Before a foldName(). The value is "open" or "closed".
+constexpr std::string_view foldPrefix = "fold/";
 
 template <class Choice, class Names>
 void restoreChoice(Choice& choice, const Names& names, const std::string& name) {
@@ -41,6 +38,20 @@ std::vector<RowKey> takeFound(const RowCatalog& catalog, std::vector<ThreadKey>&
         threads[i] == ThreadId::None ? missing.push_back(keys[i]) : rows.push_back(RowKey::of(threads[i]));
     keys = std::move(missing);
     return rows;
+}
+
+/// Takes the folds whose rows the catalog has out of `options`.
+std::map<RowKey, bool> takeFolds(const RowCatalog& catalog, std::map<std::string, std::string>& options) {
+    std::vector<std::string> names;
+    for (const auto& [key, value] : options)
+        if (key.starts_with(foldPrefix))
+            names.push_back(key.substr(foldPrefix.size()));
+    std::map<RowKey, bool> open;
+    const std::vector<std::optional<RowKey>> rows = findFolds(catalog, names);
+    for (std::size_t i = 0; i < names.size(); ++i)
+        if (rows[i])
+            open[*rows[i]] = options.extract(std::string(foldPrefix) + names[i]).mapped() == "open";
+    return open;
 }
 
 template <class Item>
@@ -143,11 +154,12 @@ void ViewKeeper::restoreRows() {
         for (const RowKey row : takeFound(catalog, awaited_.hidden))
             rows.hidden.insert(row);
         for (const ResourceRow& row : catalog.resources) {
-            if (awaited_.options.erase(resourceKey("pinned/", catalog, row)) > 0 && !rows.isPinned(row.key))
+            if (awaited_.options.erase("pinned/" + resourceName(catalog, row)) > 0 && !rows.isPinned(row.key))
                 rows.pinned.push_back(row.key);
-            if (awaited_.options.erase(resourceKey("hidden/", catalog, row)) > 0)
+            if (awaited_.options.erase("hidden/" + resourceName(catalog, row)) > 0)
                 rows.hidden.insert(row.key);
         }
+        rows.open.merge(takeFolds(catalog, awaited_.options));
         const std::vector<ThreadId> moved = findThreads(catalog, awaited_.order);
         if (std::find(moved.begin(), moved.end(), ThreadId::None) != moved.end())
             return;
@@ -177,13 +189,16 @@ ViewSettings ViewKeeper::describe() const {
             threads.push_back(keyOf(catalog, threadOf(row)));
         for (const ResourceRow& resource : catalog.resources) {
             if (resource.key == row)
-                view.options[resourceKey(prefix, catalog, resource)] = "yes";
+                view.options[prefix + resourceName(catalog, resource)] = "yes";
         }
     };
     for (const RowKey row : rows.pinned)
         note(row, view.pinned, "pinned/");
     for (const RowKey row : rows.hidden)
         note(row, view.hidden, "hidden/");
+    for (const auto& [row, isOpen] : rows.open)
+        if (const std::string name = foldName(catalog, row); !name.empty())
+            view.options[std::string(foldPrefix) + name] = isOpen ? "open" : "closed";
     for (const RowMove& move : rows.moves) {
         if (!model_.threadRow(threadOf(move.row)) || !model_.threadRow(threadOf(move.anchor)))
             continue;

@@ -2,10 +2,10 @@
 
 #include "core/analysis/function_table.hpp"
 #include "core/queries/event_groups.hpp"
+#include "views/analysis/charts.hpp"
 #include "views/common/entry_field.hpp"
 #include "views/common/text.hpp"
 #include "views/statistics/analysis_links.hpp"
-#include "views/statistics/charts.hpp"
 #include "views/statistics/row_steps.hpp"
 
 #include <QComboBox>
@@ -155,9 +155,8 @@ void StatisticsView::showTotals() {
         table = named;
     }
     const bool needsAllCpus = table->name == "files" && statistics_->scope.cpu != CpuId::None;
-    table_->setTable(table,
-                     whyNoRows(model_, table->lacks,
-                               needsAllCpus ? "Files are not counted by CPU." : "There are none in this range."));
+    table_->setTable(table, whyNoRows(table->lacks, needsAllCpus ? "Files are not counted by CPU."
+                                                                 : "There are none in this range."));
     showBusiestRows();
 }
 
@@ -203,7 +202,7 @@ void StatisticsView::showBusiestRows() {
         column = table.find(table.name == "cpus" ? "cpu_ns" : table.rankedBy);
     barRows_.clear();
     if (!isAmount(column))
-        return chart_->setContent({});
+        return chart_->setContent({.message = "This table has no amount to rank by."});
     barRows_ = table_->rows();
     std::erase_if(barRows_, [&](std::uint32_t row) { return column->numbers[row] <= 0; });
     std::stable_sort(barRows_.begin(), barRows_.end(),

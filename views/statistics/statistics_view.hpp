@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/queries/statistics.hpp"
-#include "views/statistics/analysis_view.hpp"
+#include "views/analysis/analysis_view.hpp"
 
 class QComboBox;
 

@@ -19,7 +19,7 @@ OverviewStrip::OverviewStrip(TraceModel& model)
     connect(&model, &TraceModel::catalogChanged, this, [this] { request_.refresh(); });
     connect(&model, &TraceModel::dataChanged, this, [this] { request_.refresh(200ms); });
     for (const auto changed : {&TraceModel::visibleRangeChanged, &TraceModel::cursorChanged,
-                               &TraceModel::selectionChanged, &TraceModel::dataChanged})
+                               &TraceModel::selectionChanged, &TraceModel::dataChanged, &TraceModel::summaryChanged})
         connect(&model, changed, this, qOverload<>(&QWidget::update));
     connect(&model.work(), &SavedWork::bookmarksChanged, this, qOverload<>(&QWidget::update));
     connect(&model.filter(), &EventFilter::matchesChanged, this, [this] {
@@ -87,6 +87,12 @@ void OverviewStrip::takePicture(TimelinePicture picture) {
     update();
 }
 
+QString OverviewStrip::whyNoLoad() const {
+    const bool isUnknown =
+        !model_.isReading() && model_.summary().events > 0 && !model_.summary().recorded[raw(Topic::Switches)];
+    return isUnknown ? "The whole trace. Without context switches, its CPU load is unknown." : "";
+}
+
 QRect OverviewStrip::window() const {
     constexpr int narrowest = 5;
     const QRect exact = scale().rect(model_.visibleRange(), 0, height() - 1);
@@ -119,6 +125,8 @@ void OverviewStrip::paintEvent(QPaintEvent*) {
     const QColor veil = withAlpha(theme.panel, 140);
     painter.fillRect(0, 0, frame.left(), frame.height(), veil);
     painter.fillRect(frame.right() + 1, 0, whole.width - frame.right() - 1, frame.height(), veil);
+    painter.setPen(theme.dimText);
+    painter.drawText(QRect(0, 0, whole.width, height()), Qt::AlignCenter, whyNoLoad());
     for (const TimeRange& run : matches_)
         painter.fillRect(whole.rect(run, height() - 6, 5), theme.match);
     for (const Bookmark& bookmark : model_.work().bookmarks())

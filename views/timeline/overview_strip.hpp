@@ -17,6 +17,8 @@ public:
 
     QSize sizeHint() const override;
     TimeScale scale() const;
+    /// What stands in place of the load. Empty if that is known.
+    QString whyNoLoad() const;
 
 protected:
     void paintEvent(QPaintEvent* event) override;

@@ -1,17 +1,16 @@
 #include "views/timeline/timeline_panel.hpp"
 
-#include "views/common/advice.hpp"
 #include "views/common/entry_field.hpp"
 #include "views/common/icons.hpp"
 #include "views/control_flow/thread_rows.hpp"
 #include "views/resources/resource_rows.hpp"
 #include "views/time_graph/time_graph.hpp"
+#include "views/timeline/banner.hpp"
 #include "views/timeline/legend.hpp"
 #include "views/timeline/overview_strip.hpp"
 #include "views/timeline/time_ruler.hpp"
 
 #include <QBoxLayout>
-#include <QLabel>
 #include <QPainter>
 #include <QSaveFile>
 #include <QSplitter>
@@ -21,8 +20,8 @@
 namespace weft {
 
 TimelinePanel::TimelinePanel(TraceModel& model)
-    : model_(model), find_(new EntryField), ruler_(new TimeRuler(model)), warning_(new QLabel),
-      splitter_(new QSplitter(Qt::Vertical)), controlFlow_(new TimeGraph(model, std::make_unique<ThreadRows>(model))),
+    : model_(model), find_(new EntryField), ruler_(new TimeRuler(model)), splitter_(new QSplitter(Qt::Vertical)),
+      controlFlow_(new TimeGraph(model, std::make_unique<ThreadRows>(model))),
       resources_(new TimeGraph(model, std::make_unique<ResourceRows>(model))), legend_(new Legend) {
     controlFlow_->setObjectName("control-flow");
     controlFlow_->setAccessibleName("Control flow");
@@ -41,22 +40,13 @@ TimelinePanel::TimelinePanel(TraceModel& model)
     connect(splitter_, &QSplitter::splitterMoved, this, [this] { heightIsChosen_ = true; });
     connect(&resources_->provider(), &RowProvider::rowsChanged, this, &TimelinePanel::shareHeight);
 
-    warning_->setObjectName("timeline-warning");
-    warning_->setTextFormat(Qt::RichText);
-    warning_->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    warning_->setWordWrap(true);
-    warning_->setMargin(5);
-    warning_->hide();
-    connect(&model, &TraceModel::summaryChanged, this, &TimelinePanel::warnOfMissingStates);
-    connect(&controlFlow_->provider(), &RowProvider::rowsChanged, this, &TimelinePanel::warnOfMissingStates);
-
     auto* top = new QHBoxLayout;
     top->addWidget(createCorner());
     top->addWidget(new OverviewStrip(model));
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(0);
-    layout->addWidget(warning_);
+    layout->addWidget(new Banner(model, controlFlow_->provider()));
     layout->addLayout(top);
     layout->addWidget(ruler_);
     layout->addWidget(splitter_, 1);
@@ -130,13 +120,6 @@ void TimelinePanel::shareHeight() {
     const int wanted = geometry.rowCount == 0 ? 5 : static_cast<int>(geometry.rowCount);
     const int height = std::min(wanted, total * 2 / 5 / geometry.rowHeight) * geometry.rowHeight;
     splitter_->setSizes({total - height, height});
-}
-
-void TimelinePanel::warnOfMissingStates() {
-    const bool hasRows = !controlFlow_->provider().list().rows.empty();
-    const QString advice = recordingAdviceHtml(model_.summary(), {Topic::Switches}).replace("<br>", " ");
-    warning_->setText("<b>Thread states are unknown.</b> " + advice);
-    warning_->setVisible(hasRows && !model_.isReading() && !advice.isEmpty());
 }
 
 void TimelinePanel::paintForExport(QPainter& painter) {

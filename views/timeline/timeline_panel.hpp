@@ -4,7 +4,6 @@
 
 #include <QWidget>
 
-class QLabel;
 class QSplitter;
 
 namespace weft {
@@ -37,13 +36,11 @@ protected:
 private:
     QWidget* createCorner();
     void shareHeight();
-    void warnOfMissingStates();
     void paintForExport(QPainter& painter);
 
     TraceModel& model_;
     EntryField* find_;
     TimeRuler* ruler_;
-    QLabel* warning_;
     QSplitter* splitter_;
     TimeGraph* controlFlow_;
     TimeGraph* resources_;

@@ -32,6 +32,13 @@ RowState stateOf(Reason reason) {
     return RowState::Unknown;
 }
 
+Duration timeInInversions(const Explanation& why) {
+    Duration total{};
+    for (const Cause& cause : why.causes)
+        total += cause.isInversion ? cause.duration : Duration();
+    return total;
+}
+
 QString shareBar(const QColor& colour, double share) {
     const int percent = std::clamp(static_cast<int>(share * 100), 1, 99);
     const QString cell = "<td width=%1% style='font-size:3px; %2'>&nbsp;</td>";
@@ -106,11 +113,10 @@ QString WhyView::page() const {
         page.heading(htmlText(why.thread.title) + ", " + durationText(why.range.length()));
         page.line(page.dim("From " + model_.timeText(why.range.begin) + " · ") + link("path", "Show the path") +
                   page.dim(" · ") + link("copy", "Copy"));
-        for (const std::string& finding : why.summary) {
-            const QString sentence = htmlText(finding);
-            const bool warns = sentence.startsWith("This is a priority inversion");
-            page.line(paragraph(warns ? page.warning(sentence) : sentence));
-        }
+        if (const Duration inverted = timeInInversions(why); inverted > Duration())
+            page.line(paragraph(page.warning("<b>Priority inversion</b> for " + durationText(inverted))));
+        for (const std::string& sentence : why.summary)
+            page.line(paragraph(htmlText(sentence)));
         if (why.causes.empty())
             page.line(page.dim("The trace shows nothing of this thread at that time."));
         writeCauses(page);

@@ -1,4 +1,4 @@
-#include "views/statistics/figure_model.hpp"
+#include "views/analysis/figure_model.hpp"
 
 #include "views/common/text.hpp"
 #include "views/common/theme.hpp"

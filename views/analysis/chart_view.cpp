@@ -1,4 +1,4 @@
-#include "views/statistics/chart_view.hpp"
+#include "views/analysis/chart_view.hpp"
 
 #include "views/common/text.hpp"
 #include "views/common/theme.hpp"

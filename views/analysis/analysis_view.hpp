@@ -1,8 +1,8 @@
 #pragma once
 
+#include "views/analysis/figure_view.hpp"
+#include "views/analysis/scope_bar.hpp"
 #include "views/model/trace_model.hpp"
-#include "views/statistics/figure_view.hpp"
-#include "views/statistics/scope_bar.hpp"
 
 class QBoxLayout;
 class QSplitter;
@@ -26,6 +26,8 @@ protected:
     /// Has `ask` called whenever the scope changes, and on askAgain(). Returns the request.
     Refresher& keepAsking(std::function<Ticket()> ask);
     void askAgain();
+    /// Rich text for a table without rows: how to record what it `lacks`, or else `otherwise`.
+    QString whyNoRows(std::optional<Topic> lacks, const QString& otherwise) const;
 
     void paintEvent(QPaintEvent* event) override;
 

@@ -1,4 +1,6 @@
-#include "views/statistics/analysis_view.hpp"
+#include "views/analysis/analysis_view.hpp"
+
+#include "views/common/advice.hpp"
 
 #include <QBoxLayout>
 #include <QSplitter>
@@ -43,7 +45,12 @@ void AnalysisView::fillBar(std::initializer_list<QWidget*> before, std::initiali
     bar->addStretch();
     for (QWidget* widget : after)
         bar->addWidget(widget);
-    bar->addWidget(commandButton(model_, "Export…", exportCommand));
+    auto* button = new QToolButton;
+    button->setText("Export…");
+    button->setObjectName(exportCommand + "-button");
+    connect(button, &QToolButton::clicked, this,
+            [this, exportCommand] { Q_EMIT model_.commandRequested(exportCommand); });
+    bar->addWidget(button);
     layout_->insertLayout(0, bar);
 }
 
@@ -57,6 +64,11 @@ Refresher& AnalysisView::keepAsking(std::function<Ticket()> ask) {
 void AnalysisView::askAgain() {
     for (const auto& request : requests_)
         request->restart();
+}
+
+QString AnalysisView::whyNoRows(std::optional<Topic> lacks, const QString& otherwise) const {
+    const QString advice = lacks ? recordingAdviceHtml(model_.summary(), {*lacks}) : QString();
+    return advice.isEmpty() ? otherwise : advice;
 }
 
 void AnalysisView::paintEvent(QPaintEvent*) {

@@ -50,10 +50,4 @@ private:
     std::vector<ThreadId> chosen_;
 };
 
-/// Rich text for a table without rows: how to record what it `lacks`, or else `otherwise`.
-QString whyNoRows(const TraceModel& model, std::optional<Topic> lacks, const QString& otherwise);
-
-/// A button that runs the window's command of this name.
-QToolButton* commandButton(TraceModel& model, const QString& text, const QString& command);
-
 } // namespace weft

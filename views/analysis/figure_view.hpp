@@ -1,6 +1,6 @@
 #pragma once
 
-#include "views/statistics/figure_model.hpp"
+#include "views/analysis/figure_model.hpp"
 
 #include <QTreeView>
 

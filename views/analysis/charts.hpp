@@ -4,7 +4,7 @@
 #include "core/analysis/figure_table.hpp"
 #include "core/queries/usage.hpp"
 #include "core/state/journal.hpp"
-#include "views/statistics/chart_view.hpp"
+#include "views/analysis/chart_view.hpp"
 
 namespace weft {
 

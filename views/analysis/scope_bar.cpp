@@ -1,6 +1,5 @@
-#include "views/statistics/scope_bar.hpp"
+#include "views/analysis/scope_bar.hpp"
 
-#include "views/common/advice.hpp"
 #include "views/common/text.hpp"
 #include "views/model/trace_model.hpp"
 
@@ -115,20 +114,6 @@ void ScopeBar::labelThreads() {
     threads_->setEnabled(thread || !chosen_.empty());
     threads_->setToolTip(chosen_.empty() ? "Keep only the thread that is current in the timeline"
                                          : "Back to all threads");
-}
-
-QString whyNoRows(const TraceModel& model, std::optional<Topic> lacks, const QString& otherwise) {
-    const QString advice = lacks ? recordingAdviceHtml(model.summary(), {*lacks}) : QString();
-    return advice.isEmpty() ? otherwise : advice;
-}
-
-QToolButton* commandButton(TraceModel& model, const QString& text, const QString& command) {
-    auto* button = new QToolButton;
-    button->setText(text);
-    button->setObjectName(command + "-button");
-    QObject::connect(button, &QToolButton::clicked, &model,
-                     [&model, command] { Q_EMIT model.commandRequested(command); });
-    return button;
 }
 
 } // namespace weft

@@ -1,4 +1,4 @@
-#include "views/statistics/charts.hpp"
+#include "views/analysis/charts.hpp"
 
 #include "core/base/text.hpp"
 #include "views/common/text.hpp"
@@ -11,6 +11,7 @@
 #include <QGraphicsLayout>
 #include <QHorizontalBarSeries>
 #include <QLineSeries>
+#include <QPainter>
 #include <QScatterSeries>
 #include <QStackedBarSeries>
 
@@ -138,10 +139,22 @@ QColor colourOf(const UsageCurve& curve, std::size_t index, UsageUnit unit, cons
     if (curve.process)
         return theme.identityColour(*curve.process);
     if (unit == UsageUnit::Cpus)
-        return blend(theme.background, theme.text, 0.3);
+        return blend(theme.background, theme.text, 0.16);
     return index < 2 ? theme.look(curve.name.ends_with("reads") ? RowState::Reading : RowState::Writing)
                            .colour.darker(100 + 12 * int(index))
                      : theme.identityColour(static_cast<std::uint32_t>(index));
+}
+
+/// A process has its colour of the timeline. Where `earlier` curves of the chart have that too, stripes tell them
+/// apart.
+QBrush curveBrush(const QColor& colour, std::ptrdiff_t earlier) {
+    constexpr std::array stripes{Qt::BDiagPattern, Qt::HorPattern, Qt::FDiagPattern, Qt::VerPattern};
+    if (earlier == 0)
+        return colour;
+    QImage tile(8, 8, QImage::Format_RGB32);
+    tile.fill(colour);
+    QPainter(&tile).fillRect(tile.rect(), QBrush(inkOn(colour), stripes[(earlier - 1) % stripes.size()]));
+    return tile;
 }
 
 QString usageText(UsageUnit unit, double value) {
@@ -162,6 +175,7 @@ double stackCurves(QChart& chart, const Theme& theme, const Usage& usage, UsageU
         line->replace(points);
         return line;
     };
+    std::vector<QColor> colours;
     for (std::size_t index = 0; index < usage.curves.size(); ++index) {
         const UsageCurve& curve = usage.curves[index];
         auto* area = new QAreaSeries;
@@ -170,9 +184,10 @@ double stackCurves(QChart& chart, const Theme& theme, const Usage& usage, UsageU
         area->setUpperSeries(outline(area));
         area->setName(htmlText(curve.name));
         chart.addSeries(area);
-        // Two processes can have much the same colour.
         area->setPen(QPen(withAlpha(theme.background, 170), 0));
-        area->setBrush(colourOf(curve, index, unit, theme));
+        const QColor colour = colourOf(curve, index, unit, theme);
+        area->setBrush(curveBrush(colour, std::ranges::count(colours, colour)));
+        colours.push_back(colour);
     }
     return *std::max_element(tops.begin(), tops.end());
 }
@@ -181,7 +196,7 @@ double stackCurves(QChart& chart, const Theme& theme, const Usage& usage, UsageU
 
 ChartContent rankingChart(std::vector<RankedBar> bars, const ColumnTitle& column) {
     if (bars.empty())
-        return {};
+        return {.message = "No row has an amount to show."};
     const auto shown = std::make_shared<std::size_t>();
     ChartContent content;
     content.itemAt = [shown](QPointF at, QSizeF) { return partAt(1 - at.y(), *shown); };
@@ -246,7 +261,7 @@ ChartContent usageChart(const TraceModel& model, Usage usage, UsageUnit unit) {
 
 ChartContent histogramChart(std::vector<HistogramBar> bars, std::optional<Duration> chosenFrom) {
     if (bars.empty())
-        return {};
+        return {.message = "No cases"};
     ChartContent content;
     content.itemAt = [count = bars.size()](QPointF at, QSizeF) { return partAt(at.x(), count); };
     content.describe = [bars](int bar) {

@@ -1,4 +1,4 @@
-#include "views/statistics/figure_view.hpp"
+#include "views/analysis/figure_view.hpp"
 
 #include "views/common/dialogs.hpp"
 #include "views/model/trace_model.hpp"
