@@ -25,9 +25,14 @@ std::vector<std::string> Outcome::lines() const {
 }
 
 Outcome runWeft(std::vector<std::string> arguments) {
-    arguments.insert(arguments.begin(), {"env", "-uDISPLAY", "-uWAYLAND_DISPLAY", "-uQT_QPA_PLATFORM", WEFT_PROGRAM});
-    std::vector<char*> argv(arguments.size() + 1);
-    std::ranges::transform(arguments, argv.begin(), [](std::string& argument) { return argument.data(); });
+    arguments.insert(arguments.begin(), WEFT_PROGRAM);
+    return run(std::move(arguments));
+}
+
+Outcome run(std::vector<std::string> command) {
+    command.insert(command.begin(), {"env", "-uDISPLAY", "-uWAYLAND_DISPLAY", "-uQT_QPA_PLATFORM"});
+    std::vector<char*> argv(command.size() + 1);
+    std::ranges::transform(command, argv.begin(), [](std::string& argument) { return argument.data(); });
 
     const ScratchFolder scratch;
     posix_spawn_file_actions_t actions;

@@ -16,7 +16,9 @@ struct Outcome {
     std::vector<std::string> lines() const;
 };
 
-/// Runs the `weft` of this build, without a display.
+/// Without a display, unless `command` starts with NAME=VALUE for one.
+Outcome run(std::vector<std::string> command);
+/// Runs the `weft` of this build.
 Outcome runWeft(std::vector<std::string> arguments);
 
 } // namespace weft::test
