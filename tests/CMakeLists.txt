@@ -1,4 +1,5 @@
 find_package(Catch2 REQUIRED)
+pkg_check_modules(libarchive REQUIRED IMPORTED_TARGET libarchive)
 
 file(GLOB archives CONFIGURE_DEPENDS traces/*.tar.xz)
 foreach(archive IN LISTS archives)
@@ -19,14 +20,12 @@ add_compile_options(-O0)
 
 weft_sources(core_tests core)
 add_executable(weft-core-tests core_main.cpp ${core_tests})
-target_link_libraries(weft-core-tests PRIVATE weft_test_support)
+target_link_libraries(weft-core-tests PRIVATE weft_test_support weft_decoding PkgConfig::libarchive)
 add_test(NAME core COMMAND weft-core-tests)
 add_dependencies(weft_test_support weft-decoder)
 
 add_subdirectory(app)
 add_subdirectory(views)
-pkg_check_modules(libarchive REQUIRED IMPORTED_TARGET libarchive)
-target_link_libraries(weft-core-tests PRIVATE weft_decoding PkgConfig::libarchive)
-
+add_subdirectory(screenshots)
 add_subdirectory(fuzz)
 add_subdirectory(bench)
