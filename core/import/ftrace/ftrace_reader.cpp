@@ -4,12 +4,11 @@
 #include "core/import/decoder/trial.hpp"
 #include "core/import/files.hpp"
 #include "core/import/ftrace/cut_file.hpp"
-#include "core/import/ftrace/record_layout.hpp"
+#include "core/import/ftrace/open_file.hpp"
 #include "core/import/limits.hpp"
 
 #include <absl/strings/str_split.h>
 #include <fmt/format.h>
-#include <malloc.h>
 
 namespace weft {
 
@@ -23,69 +22,6 @@ Timestamp timeOf(const tep_record& record) {
     return timestampFromNs(static_cast<std::int64_t>(record.ts));
 }
 
-/// The file with its instances: the main buffer first.
-class OpenFile {
-public:
-    explicit OpenFile(const fs::path& file) {
-        tracecmd_set_loglevel(TEP_LOG_NONE);
-        buffers_.emplace_back(tracecmd_open(file.c_str(), TRACECMD_FL_LOAD_NO_PLUGINS));
-        if (!buffers_.front())
-            throw OpenError("libtracecmd cannot open it");
-        for (int instance = 0; instance < tracecmd_buffer_instances(buffer(0)); ++instance)
-            buffers_.emplace_back(tracecmd_buffer_instance_handle(buffer(0), instance));
-    }
-    ~OpenFile() {
-        while (!buffers_.empty())
-            buffers_.pop_back();
-    }
-    OpenFile(const OpenFile&) = delete;
-    OpenFile& operator=(const OpenFile&) = delete;
-
-    std::size_t buffers() const { return buffers_.size(); }
-    /// Null for an instance that cannot be read.
-    tracecmd_input* buffer(std::size_t index) const { return buffers_[index].get(); }
-    tep_handle* formats() const { return tracecmd_get_tep(buffer(0)); }
-
-private:
-    std::vector<Input> buffers_;
-};
-
-/// A worker's hold on the file. Before version 1.5.1 the library keeps all that it has decompressed until the file is
-/// closed, so it is opened anew whenever the heap has grown.
-class SharedFile {
-public:
-    explicit SharedFile(fs::path path) : path_(std::move(path)) {}
-
-    /// Call it before each page, while no record is held. Positions are lost when openings() changes.
-    const OpenFile& get() {
-        // Measuring the heap walks through it, so it is done seldom.
-        constexpr std::size_t bytesPerCheck = 32'000'000;
-        if (file_ && (bytesRead_ += tracecmd_page_size(file_->buffer(0))) > bytesPerCheck) {
-            bytesRead_ = 0;
-            if (mallinfo2().uordblks > heapAtOpening_ + bytesPerCheck / 2)
-                file_.reset();
-        }
-        if (!file_) {
-            file_.emplace(path_);
-            if (!layouts_)
-                layouts_.emplace(file_->formats());
-            heapAtOpening_ = mallinfo2().uordblks;
-            ++openings_;
-        }
-        return *file_;
-    }
-    unsigned openings() const { return openings_; }
-    RecordLayouts& layouts() { return *layouts_; }
-
-private:
-    fs::path path_;
-    std::optional<OpenFile> file_;
-    std::optional<RecordLayouts> layouts_;
-    std::size_t heapAtOpening_ = 0;
-    std::size_t bytesRead_ = 0;
-    unsigned openings_ = 0;
-};
-
 /// Goes page by page, since each page of the kernel's buffer stands on its own.
 class CpuStream final : public StreamReader {
 public:
@@ -93,7 +29,7 @@ public:
         : file_(file), stream_(stream), cpu_(static_cast<int>(*stream.cpu)), isCut_(isCut) {}
 
     bool read(StreamWriter& writer) override {
-        const OpenFile& file = file_.get();
+        const OpenFile& file = file_.records();
         tracecmd_input* buffer = file.buffer(stream_.channel);
         if (std::exchange(opening_, file_.openings()) != file_.openings() && nextOffset_)
             tracecmd_set_cursor(buffer, cpu_, *nextOffset_);
@@ -131,7 +67,7 @@ private:
         while ((next = tracecmd_peek_data(buffer, cpu_)) != nullptr && next->offset / pageBytes == page) {
             const Record record(tracecmd_read_data(buffer, cpu_));
             sound = sound && isPlausible(timeOf(*record), last) &&
-                    layouts.write(file.formats(), *record, firstType, writer);
+                    layouts.write(file_.formats(), *record, firstType, writer);
             last = std::max(last, timeOf(*record));
         }
         if (sound) {
@@ -205,7 +141,7 @@ void describeBuffer(tracecmd_input* buffer, const std::set<std::uint32_t>& cutCp
 
 class FtraceTrace final : public TraceReader {
 public:
-    FtraceTrace(const fs::path& path, MendedFile readable) : readable_(std::move(readable)), file_(readable_.path) {
+    FtraceTrace(const fs::path& path, MendedFile readable) : readable_(std::move(readable)) {
         constexpr std::uint64_t mostCompression = 20;
         try {
             description_ = unpackDescription(
@@ -214,18 +150,22 @@ public:
         } catch (const OpenError& error) {
             throw OpenError(fmt::format("{} is cut short or damaged: {}.", path.native(), error.what()));
         }
+        std::uint64_t bytes = 0;
+        for (const StreamDescription& stream : description_.streams)
+            bytes += stream.bytes;
+        file_.emplace(readable_.path, bytes);
     }
 
     std::unique_ptr<StreamReader> openStream(std::uint32_t index) override {
         const StreamDescription& stream = description_.streams[index];
-        return std::make_unique<CpuStream>(file_, stream,
+        return std::make_unique<CpuStream>(*file_, stream,
                                            stream.channel == 0 && readable_.cutCpus.contains(*stream.cpu));
     }
 
 private:
     TraceDescription describe(const fs::path& path) const {
         // Closing it would only cost time: this process ends next.
-        static const OpenFile file(readable_.path);
+        static const OpenFile file(readable_.path, OpenFile::Formats::Parsed);
         TraceDescription description{.path = path, .reportsLosses = true};
         describeMachine(file.buffer(0), description);
         const RecordLayouts layouts(file.formats());
@@ -245,7 +185,7 @@ private:
 
     MendedFile readable_;
     /// Each worker opens it for itself, because forks share a file's position.
-    SharedFile file_;
+    std::optional<SharedFile> file_;
 };
 
 } // namespace

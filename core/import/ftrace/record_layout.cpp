@@ -87,7 +87,8 @@ void RecordLayouts::addFormat(const tep_event& event) {
         types_.push_back(std::move(type));
 }
 
-std::optional<std::string_view> RecordLayouts::locate(const Field& field, std::string_view record) const {
+[[gnu::always_inline]] inline std::optional<std::string_view> RecordLayouts::locate(const Field& field,
+                                                                                    std::string_view record) const {
     std::size_t offset = field.offset;
     std::size_t size = field.bytes;
     if (offset > record.size())
