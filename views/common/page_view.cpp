@@ -1,5 +1,7 @@
 #include "views/common/page_view.hpp"
 
+#include "views/common/unshaped_font.hpp"
+
 #include <QEvent>
 #include <QScrollBar>
 
@@ -8,10 +10,9 @@ namespace weft {
 PageView::PageView() {
     setFrameShape(QFrame::NoFrame);
     setOpenLinks(false);
-    // Kerning and ligatures cost most of the time that a page takes. Scripts that need shaping still get it.
-    QFont plain;
-    plain.setStyleStrategy(QFont::PreferNoShaping);
-    setFont(plain);
+    setFont(unshapedFont());
+    // A bar that comes and goes has each long page laid out twice, and the text jump sideways.
+    setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOn);
     document()->setDocumentMargin(7);
     // The link's page is gone once it has been followed, and the click that is on its way still uses it.
     connect(

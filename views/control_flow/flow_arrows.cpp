@@ -10,6 +10,8 @@ namespace {
 
 /// With less room than this for each, arrows become a curtain that hides the rows.
 constexpr std::size_t pixelsPerArrow = 14;
+/// The inspector is painted first, with the processor to itself.
+constexpr std::chrono::milliseconds afterNextFrame{8};
 
 void paintArrow(QPainter& painter, QPoint from, QPoint to, const QColor& colour) {
     constexpr double headLength = 6;
@@ -34,7 +36,7 @@ void paintArrow(QPainter& painter, QPoint from, QPoint to, const QColor& colour)
 
 FlowArrows::FlowArrows(TraceModel& model, RowProvider& rows)
     : model_(model), rows_(rows), request_(model.requests(), [this] { return ask(); }) {
-    QObject::connect(&model, &TraceModel::inspectionChanged, &rows, [this] { request_.refresh(); });
+    QObject::connect(&model, &TraceModel::inspectionChanged, &rows, [this] { request_.refresh(afterNextFrame); });
 }
 
 void FlowArrows::viewChanged(const TimeScale& scale) {

@@ -1,6 +1,7 @@
 #include "views/event_list/event_list.hpp"
 
 #include "views/common/dialogs.hpp"
+#include "views/common/unshaped_font.hpp"
 #include "views/event_list/scroll_scale.hpp"
 #include "views/model/library.hpp"
 
@@ -28,6 +29,7 @@ EventList::EventList(TraceModel& model)
       rowsRequest_(model.requests(), [this] { return askRows(); }),
       cursorRequest_(model.requests(), [this] { return askCursorRow(); }), copyRequest_(model.requests()) {
     setAccessibleName("Events");
+    setFont(unshapedFont());
     setFrameShape(QFrame::NoFrame);
     setFocusPolicy(Qt::StrongFocus);
     setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOn);

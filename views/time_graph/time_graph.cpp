@@ -1,5 +1,6 @@
 #include "views/time_graph/time_graph.hpp"
 
+#include "views/common/unshaped_font.hpp"
 #include "views/time_graph/graph_painter.hpp"
 #include "views/time_graph/slice_tooltip.hpp"
 #include "views/time_graph/time_gestures.hpp"
@@ -31,6 +32,7 @@ TimeGraph::TimeGraph(TraceModel& model, std::unique_ptr<RowProvider> provider)
           [this] { updateOverlay(); }),
       labels_(labelFont(font())), explanation_(new QLabel(viewport())),
       pictureRequest_(model.requests(), [this] { return askPicture(); }), tooltipRequest_(model.requests()) {
+    setFont(unshapedFont());
     setFrameShape(QFrame::NoFrame);
     setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOn);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
