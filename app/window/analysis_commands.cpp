@@ -2,8 +2,8 @@
 
 #include "app/window/file_dialogs.hpp"
 #include "app/window/trace_tab.hpp"
+#include "views/analysis/analysis_links.hpp"
 #include "views/latency/latency_view.hpp"
-#include "views/statistics/analysis_links.hpp"
 #include "views/statistics/statistics_view.hpp"
 
 #include <QSaveFile>

@@ -9,7 +9,7 @@ namespace weft {
 namespace {
 
 constexpr auto bashTemplate = R"(_weft() {{
-    local word=$2 previous=$3 command= options traces
+    local word=$2 previous=$3 command='' options traces
     ((COMP_CWORD > 1)) && command=${{COMP_WORDS[1]}}
     case $command in
 {}    esac

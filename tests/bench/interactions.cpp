@@ -5,8 +5,8 @@
 #include "core/queries/latency.hpp"
 #include "core/queries/statistics.hpp"
 #include "tests/bench/event_loop.hpp"
+#include "views/analysis/analysis_links.hpp"
 #include "views/event_list/event_list.hpp"
-#include "views/statistics/analysis_links.hpp"
 #include "views/time_graph/time_graph.hpp"
 #include "views/timeline/timeline_panel.hpp"
 

@@ -208,6 +208,18 @@ TEST_CASE("Statistics sort, copy, and lead to a thread and its own calls") {
     CHECK(statistics.cell(0, "name") != "write");
 }
 
+TEST_CASE("The button that narrows the statistics names the current thread once it is in sight") {
+    Driver driver(recordedTrace("known"));
+    const Analysis<StatisticsView> statistics(driver);
+    const auto& button = statistics.child<QToolButton>("scope-thread");
+    driver.clickThread(known::sleeper, known::sleeperCalls);
+    CHECK(button.text() == "Narrow to one thread");
+    driver.press("Ctrl+4");
+    CHECK(button.text() == "Narrow to sleeper (150)");
+    driver.clickThread(known::pinger, known::sleeperCalls);
+    CHECK_CONTAINS(button.text(), "(151)");
+}
+
 TEST_CASE("Statistics follow the selection and the view, and a drag on the chart sets the view") {
     Driver driver(recordedTrace("known"));
     driver.press("Ctrl+4");

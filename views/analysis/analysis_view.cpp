@@ -77,4 +77,10 @@ void AnalysisView::paintEvent(QPaintEvent*) {
         askAgain();
 }
 
+std::optional<RowKey> timelineRowOf(RowSubject subject) {
+    if (subject.thread != ThreadId::None)
+        return RowKey::of(subject.thread);
+    return subject.cpu == CpuId::None ? std::nullopt : std::optional(RowKey::of(subject.cpu));
+}
+
 } // namespace weft

@@ -44,4 +44,7 @@ private:
     bool isStale_ = true;
 };
 
+/// The timeline's row for a thread, or else for a CPU.
+std::optional<RowKey> timelineRowOf(RowSubject subject);
+
 } // namespace weft

@@ -39,8 +39,18 @@ ScopeBar::ScopeBar(TraceModel& model)
     connect(&model, &TraceModel::selectionChanged, this, &ScopeBar::noteRange);
     connect(&model, &TraceModel::dataChanged, this, &ScopeBar::moved);
     connect(&model, &TraceModel::catalogChanged, this, &ScopeBar::listCpus);
-    connect(&model, &TraceModel::inspectionChanged, this, &ScopeBar::labelThreads);
+    connect(&model, &TraceModel::inspectionChanged, this, [this] {
+        // A new label lays out the whole window, which is too much for each click while nobody sees it.
+        labelIsStale_ = visibleRegion().isEmpty();
+        if (!labelIsStale_)
+            labelThreads();
+    });
     labelThreads();
+}
+
+void ScopeBar::paintEvent(QPaintEvent*) {
+    if (std::exchange(labelIsStale_, false))
+        labelThreads();
 }
 
 Scope ScopeBar::scope() const {

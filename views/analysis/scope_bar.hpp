@@ -33,6 +33,9 @@ Q_SIGNALS:
     /// The range that it follows has moved, or more of the trace has been read.
     void moved();
 
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
 private:
     enum Mode { SelectionOrView, View, Whole, Kept };
 
@@ -48,6 +51,7 @@ private:
     TimeRange kept_;
     TimeRange noted_;
     std::vector<ThreadId> chosen_;
+    bool labelIsStale_ = false;
 };
 
 } // namespace weft

@@ -143,10 +143,8 @@ private:
         weights_.resize(parents_.size());
         descendants_.resize(parents_.size());
         std::vector<Node> topDown = children_[root_];
-        for (std::size_t done = 0; done < topDown.size();) {
-            const std::vector<Node>& next = children_[topDown[done++]];
-            topDown.insert(topDown.end(), next.begin(), next.end());
-        }
+        for (std::size_t done = 0; done < topDown.size(); ++done)
+            std::ranges::copy(children_[topDown[done]], std::back_inserter(topDown));
         for (; !topDown.empty(); topDown.pop_back()) {
             const Node node = topDown.back();
             if (node < root_) {

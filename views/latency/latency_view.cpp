@@ -1,11 +1,10 @@
 #include "views/latency/latency_view.hpp"
 
 #include "core/analysis/function_table.hpp"
+#include "views/analysis/analysis_links.hpp"
 #include "views/analysis/charts.hpp"
 #include "views/common/html.hpp"
 #include "views/common/text.hpp"
-#include "views/statistics/analysis_links.hpp"
-#include "views/statistics/row_steps.hpp"
 
 #include <QBoxLayout>
 #include <QComboBox>

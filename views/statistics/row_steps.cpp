@@ -1,8 +1,8 @@
 #include "views/statistics/row_steps.hpp"
 
 #include "core/queries/event_groups.hpp"
+#include "views/analysis/analysis_links.hpp"
 #include "views/model/trace_model.hpp"
-#include "views/statistics/analysis_links.hpp"
 
 namespace weft {
 
@@ -143,12 +143,6 @@ std::vector<RowStep> stepsFrom(TraceModel& model, const FigureTable& table, std:
     else if (subject.thread == ThreadId::None)
         list.ofName(table, row);
     return std::move(list.steps);
-}
-
-std::optional<RowKey> timelineRowOf(RowSubject subject) {
-    if (subject.thread != ThreadId::None)
-        return RowKey::of(subject.thread);
-    return subject.cpu == CpuId::None ? std::nullopt : std::optional(RowKey::of(subject.cpu));
 }
 
 } // namespace weft

@@ -20,7 +20,4 @@ struct RowStep {
 /// For a row of a table that was made for `scope`. The first is the one that a double click takes.
 std::vector<RowStep> stepsFrom(TraceModel& model, const FigureTable& table, std::uint32_t row, const Scope& scope);
 
-/// The timeline's row for a thread, or else for a CPU.
-std::optional<RowKey> timelineRowOf(RowSubject subject);
-
 } // namespace weft

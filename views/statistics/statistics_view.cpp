@@ -2,10 +2,10 @@
 
 #include "core/analysis/function_table.hpp"
 #include "core/queries/event_groups.hpp"
+#include "views/analysis/analysis_links.hpp"
 #include "views/analysis/charts.hpp"
 #include "views/common/entry_field.hpp"
 #include "views/common/text.hpp"
-#include "views/statistics/analysis_links.hpp"
 #include "views/statistics/row_steps.hpp"
 
 #include <QComboBox>

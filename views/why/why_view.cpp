@@ -1,10 +1,10 @@
 #include "views/why/why_view.hpp"
 
 #include "core/analysis/cause_tables.hpp"
+#include "views/analysis/analysis_links.hpp"
 #include "views/common/advice.hpp"
 #include "views/common/html.hpp"
 #include "views/common/text.hpp"
-#include "views/statistics/analysis_links.hpp"
 
 #include <QApplication>
 #include <QClipboard>
