@@ -1,6 +1,8 @@
 #include "tests/support/catch.hpp"
 #include "tests/support/opened_trace.hpp"
 
+#include <algorithm>
+
 using namespace weft;
 using namespace weft::test;
 

@@ -2,6 +2,7 @@
 #include "tests/support/catch.hpp"
 #include "tests/support/opened_trace.hpp"
 
+#include <algorithm>
 #include <fstream>
 
 using namespace weft;
