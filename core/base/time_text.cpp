@@ -4,12 +4,15 @@
 #include "core/base/text.hpp"
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/str_replace.h>
 #include <absl/time/time.h>
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <optional>
+#include <vector>
 
 namespace weft {
 
@@ -31,10 +34,7 @@ std::optional<Timestamp> fromAbsl(absl::Time time) {
 
 /// A number with a unit, or without one for seconds.
 std::optional<absl::Time> after(absl::Time origin, std::string text) {
-    std::erase(text, ' ');
-    for (const std::string_view micro : {"µs", "μs"})
-        if (text.ends_with(micro))
-            text.replace(text.size() - micro.size(), micro.size(), "us");
+    absl::StrReplaceAll({{" ", ""}, {"µs", "us"}, {"μs", "us"}}, &text);
     if (!text.empty() && absl::ascii_isdigit(text.back()))
         text += 's';
     absl::Duration duration;
@@ -43,30 +43,37 @@ std::optional<absl::Time> after(absl::Time origin, std::string text) {
     return origin + duration;
 }
 
-std::optional<absl::Time> localTime(const std::string& text) {
+/// What a date and time can mean. That is two times in the hour that repeats when clocks are set back.
+std::vector<absl::Time> meaningsOf(const std::string& text) {
     absl::Time time;
-    for (const char* format : {"%Y-%m-%d %H:%M:%E*S", "%Y-%m-%dT%H:%M:%E*S", "%Y-%m-%d %H:%M"})
-        if (absl::ParseTime(format, text, absl::LocalTimeZone(), &time, nullptr))
-            return time;
-    return std::nullopt;
+    const auto matches = [&](const std::string& format) { return absl::ParseTime(format, text, &time, nullptr); };
+    for (const std::string format : {"%Y-%m-%d %H:%M:%E*S", "%Y-%m-%dT%H:%M:%E*S", "%Y-%m-%d %H:%M"}) {
+        if (matches(format + "%Ez"))
+            return {time};
+        if (matches(format)) {
+            const absl::TimeZone::CivilInfo written = absl::UTCTimeZone().At(time);
+            const absl::TimeZone::TimeInfo local = absl::LocalTimeZone().At(written.cs);
+            return {local.pre + written.subsecond, local.post + written.subsecond};
+        }
+    }
+    return {};
 }
 
-/// A trace can run past midnight, so the day is the one that brings the time closest to it.
-std::optional<absl::Time> timeOfDay(const std::string& text, TimeRange trace) {
+/// A trace can run past midnight, so a time without a date is on the day that brings it closest to the trace.
+std::optional<absl::Time> clockTime(const std::string& text, TimeRange trace) {
     const auto distance = [&](absl::Time time) {
         return std::max({toAbsl(trace.begin) - time, time - toAbsl(trace.end), absl::ZeroDuration()});
     };
+    std::vector<absl::Time> meanings = meaningsOf(text);
     const absl::CivilDay first = absl::ToCivilDay(toAbsl(trace.begin), absl::LocalTimeZone());
-    std::optional<absl::Time> best;
-    for (const absl::CivilDay day : {first, first + 1, first - 1}) {
-        const auto time = localTime(absl::FormatCivilTime(day) + ' ' + text);
-        if (time && (!best || distance(*time) < distance(*best)))
-            best = time;
-    }
-    return best;
+    for (const absl::CivilDay day : {first, first + 1, first - 1})
+        std::ranges::copy(meaningsOf(absl::FormatCivilTime(day) + ' ' + text), std::back_inserter(meanings));
+    return meanings.empty() ? std::nullopt : std::optional(std::ranges::min(meanings, {}, distance));
 }
 
 std::optional<absl::Time> read(std::string text, TimeRange trace) {
+    // Text that is pasted from a page or a chat brings these spaces.
+    absl::StrReplaceAll({{"\u00a0", " "}, {"\u2009", " "}, {"\u202f", " "}, {"\u200b", ""}, {"\ufeff", ""}}, &text);
     absl::StripAsciiWhitespace(&text);
     if (text.starts_with('[') && text.ends_with(']'))
         text = text.substr(1, text.size() - 2);
@@ -74,7 +81,7 @@ std::optional<absl::Time> read(std::string text, TimeRange trace) {
     if (text.starts_with('+'))
         return after(toAbsl(trace.begin), text.substr(1));
     if (text.find(':') != std::string::npos)
-        return text.find('-') == std::string::npos ? timeOfDay(text, trace) : localTime(text);
+        return clockTime(text, trace);
     if (text.empty() || !absl::ascii_isdigit(text.back()))
         return std::nullopt;
     return after(absl::UnixEpoch(), text);

@@ -2,6 +2,9 @@
 #include "core/base/time_text.hpp"
 #include "tests/support/catch.hpp"
 
+#include <cstdlib>
+#include <optional>
+
 using namespace weft;
 using namespace std::chrono_literals;
 
@@ -9,6 +12,21 @@ namespace {
 
 const Timestamp start = timestampFromNs(1'798'908'197'023'400'001);
 const TimeRange trace{start, start + 20h};
+
+class TimeZone {
+public:
+    explicit TimeZone(const char* name) {
+        if (const char* before = std::getenv("TZ"))
+            before_ = before;
+        setenv("TZ", name, 1);
+    }
+    ~TimeZone() { before_ ? setenv("TZ", before_->c_str(), 1) : unsetenv("TZ"); }
+    TimeZone(const TimeZone&) = delete;
+    TimeZone& operator=(const TimeZone&) = delete;
+
+private:
+    std::optional<std::string> before_;
+};
 
 } // namespace
 
@@ -19,6 +37,18 @@ TEST_CASE("times are read exactly, as people type and paste them") {
     CHECK(parseTime("+1.5 µs", trace) == start + 1500ns);
     CHECK(parseTime("+0.123456789s", trace) == start + 123'456'789ns);
     CHECK(parseTime("+2", trace) == start + 2s);
+    CHECK(parseTime("\u00a0+2\u202fms", trace) == start + 2ms);
+    CHECK(parseTime("2027-01-02T16:43:17.023400001Z", trace) == start);
+    CHECK(parseTime("2027-01-02T17:43:17.023400001+0100", trace) == start);
+    CHECK(parseTime("11:43:17.023400001-05:00", trace) == start);
+}
+
+TEST_CASE("in the hour that repeats when clocks are set back, a time is the one in the trace") {
+    // 02:30 in Berlin on 25 October 2026, first in summer time and then in winter time.
+    const Timestamp time = Timestamp(1'792'888'200s) + GENERATE(0h, 1h);
+    const TimeZone berlin("Europe/Berlin");
+    CHECK(parseTime("02:30:00", {time, time}) == time);
+    CHECK(parseTime("2026-10-25 02:30", {time, time}) == time);
 }
 
 TEST_CASE("what Weft prints it reads, also after midnight") {
