@@ -1,7 +1,9 @@
 #include "core/import/child_process.hpp"
 
 #include "core/base/errors.hpp"
+#include "core/base/write_all.hpp"
 #include "core/import/files.hpp"
+#include "core/import/scratch_space.hpp"
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -30,16 +32,6 @@ bool connected = false;
 
 [[noreturn]] void failToStart(std::string_view what, int error) {
     throw OpenError(fmt::format("{} cannot be started: {}.", what, std::strerror(error)));
-}
-
-bool writeAll(int descriptor, std::string_view bytes) {
-    while (!bytes.empty()) {
-        const ssize_t written = write(descriptor, bytes.data(), bytes.size());
-        if (written < 0 && errno != EINTR)
-            return false;
-        bytes.remove_prefix(std::max<ssize_t>(written, 0));
-    }
-    return true;
 }
 
 void dieWithParent() {
@@ -203,7 +195,7 @@ void exitWithFailure(std::string_view sentence) {
 }
 
 void exitWithFailure(const std::system_error& error) {
-    exitWithFailure(fmt::format("The trace cannot be prepared for reading in the cache: {}.", error.code().message()));
+    exitWithFailure(describeCacheFailure(error.code().value()));
 }
 
 void keepAlive() {

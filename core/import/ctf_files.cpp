@@ -91,6 +91,9 @@ CtfMetadata readCtfMetadata(const fs::path& folder) {
         return OpenError(
             fmt::format("{} {}, and the trace's events cannot be read without it.", file.native(), reason));
     };
+    if (access(folder.c_str(), X_OK) != 0)
+        throw OpenError(fmt::format("{} cannot be read ({}), so any trace in it is left out.", folder.native(),
+                                    std::strerror(errno)));
     if (access(file.c_str(), R_OK) != 0)
         throw refusal(errno == ENOENT ? "is missing" : fmt::format("cannot be read ({})", std::strerror(errno)));
     const std::uint64_t size = sizeOf(file);

@@ -14,11 +14,15 @@ namespace weft {
 
 namespace fs = std::filesystem;
 
-std::string readHead(const fs::path& file, std::size_t count) {
+std::string readPart(const fs::path& file, std::uint64_t offset, std::size_t count) {
     const FileDescriptor input(open(file.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
-    std::string head(count, '\0');
-    head.resize(std::max<ssize_t>(pread(input.get(), head.data(), count, 0), 0));
-    return head;
+    std::string part(count, '\0');
+    part.resize(std::max<ssize_t>(pread(input.get(), part.data(), count, static_cast<off_t>(offset)), 0));
+    return part;
+}
+
+std::string readHead(const fs::path& file, std::size_t count) {
+    return readPart(file, 0, count);
 }
 
 std::uint64_t sizeOf(const fs::path& file) {

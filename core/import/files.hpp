@@ -7,7 +7,8 @@
 
 namespace weft {
 
-/// The first `count` bytes of a file: fewer if it is shorter, and none if it cannot be read.
+/// `count` bytes of a file: fewer if it is shorter, and none if it cannot be read.
+std::string readPart(const std::filesystem::path& file, std::uint64_t offset, std::size_t count);
 std::string readHead(const std::filesystem::path& file, std::size_t count);
 
 /// 0 for what is not a file.

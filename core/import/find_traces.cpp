@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <map>
 #include <set>
 
@@ -61,8 +62,13 @@ std::optional<TraceFormat> formatOfFile(std::string_view head) {
     return startsLikeArchive(head) ? std::optional(TraceFormat::Archive) : std::nullopt;
 }
 
+bool isForbidden(const fs::path& path) {
+    return access(path.c_str(), R_OK) != 0 && errno == EACCES;
+}
+
 /// Looks at first bytes only. Streams without their metadata count too, so that the user hears what is missing.
 std::optional<TraceLocation> traceInFolder(const fs::path& folder, std::vector<fs::path> files) {
+    // One link to a stream makes no trace of its folder.
     const auto anyFile = [&](auto test) {
         return std::ranges::any_of(
             files, [&](const fs::path& file) { return test(readHead(file, signatureBytes)) && !fs::is_symlink(file); });
@@ -71,7 +77,8 @@ std::optional<TraceLocation> traceInFolder(const fs::path& folder, std::vector<f
         return TraceLocation{TraceFormat::Ctf, folder, files};
 
     const bool isEarliestLtt = sizeOf(folder / lttControlFolder / "facilities_0") > 0;
-    if (!isEarliestLtt && !anyFile([](std::string_view head) { return hasLttMagicAt(head, lttMagicOffset); }))
+    if (!isEarliestLtt && !startsLikeLttStream(readHead(folder / lttMetadataName, signatureBytes)) &&
+        !anyFile(startsLikeLttStream))
         return std::nullopt;
     std::ranges::copy(list(folder / lttControlFolder).files, std::back_inserter(files));
     return TraceLocation{TraceFormat::Ltt, folder, files};
@@ -86,6 +93,8 @@ public:
     std::vector<TraceLocation> from(const fs::path& given) {
         std::error_code error;
         const fs::path path = fs::canonical(given, error);
+        if (std::error_code ignored; fs::is_fifo(given, ignored))
+            throw OpenError(fmt::format("{} is a pipe; save the trace to a file and open that.", given.native()));
         if (error == std::errc::no_such_file_or_directory)
             throw OpenError(fmt::format("{} does not exist.", given.native()));
         const bool isFolder = !error && fs::is_directory(path, error);
@@ -97,6 +106,9 @@ public:
             addIfTrace(path);
         if (error)
             throw OpenError(fmt::format("{} cannot be read: {}.", given.native(), error.message()));
+
+        if (found_.empty() && archives_.empty() && !forbidden_.empty())
+            throw OpenError(fmt::format("{} cannot be read: {}.", forbidden_.front().native(), std::strerror(EACCES)));
 
         // An archive beside traces is mostly a copy of them, and a folder of many archives may hold anything.
         if (found_.empty() && archives_.size() == 1)
@@ -112,6 +124,10 @@ public:
             lookAround(path.parent_path());
         if (found_.empty())
             throw OpenError(fmt::format("{} {}.", given.native(), isFolder ? "holds no trace" : "is not a trace"));
+
+        // A kernel trace is often root's alone, and must not go missing from its session without a word.
+        for (const fs::path& folder : forbiddenTraces_)
+            found_.push_back({TraceFormat::Ctf, folder, {folder, folder / ctfMetadataName}});
         return std::move(found_);
     }
 
@@ -124,7 +140,12 @@ private:
             found_.push_back(std::move(*trace));
             if (found_.back().format == TraceFormat::Ltt)
                 return {};
+        } else if (isForbidden(folder / ctfMetadataName) && folder.filename() != "lost+found" &&
+                   folder.filename() != "index") {
+            forbiddenTraces_.push_back(folder);
         }
+        if (listing.error == std::errc::permission_denied)
+            forbidden_.push_back(folder);
         for (const fs::path& file : listing.files)
             addIfTrace(file);
         for (const fs::path& entry : listing.folders) {
@@ -140,6 +161,8 @@ private:
     void addIfTrace(const fs::path& file) {
         if (const std::optional<TraceFormat> format = formatOfFile(readHead(file, signatureBytes)))
             (format == TraceFormat::Archive ? archives_ : found_).push_back({*format, file, {file}});
+        else if (isForbidden(file))
+            forbidden_.push_back(file);
     }
 
     void lookAround(fs::path folder) {
@@ -152,6 +175,9 @@ private:
     std::set<fs::path> visited_;
     std::vector<TraceLocation> found_;
     std::vector<TraceLocation> archives_;
+    /// Files and folders that the user may not read, and those of the folders that may be traces.
+    std::vector<fs::path> forbidden_;
+    std::vector<fs::path> forbiddenTraces_;
 };
 
 } // namespace

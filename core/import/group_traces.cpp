@@ -2,23 +2,35 @@
 #include "core/import/ctf_files.hpp"
 #include "core/import/files.hpp"
 #include "core/import/import.hpp"
+#include "core/import/ltt_files.hpp"
 
 #include <fmt/format.h>
 #include <xxhash.h>
 
+#include <algorithm>
 #include <map>
 
 namespace weft {
 
 namespace {
 
-/// Equal for copies. Every format has times of its own within these first bytes.
+bool isStream(const std::filesystem::path& file) {
+    const std::string head = readHead(file, 64);
+    return startsLikeCtfStream(head) || startsLikeLttStream(head);
+}
+
+/// Equal for copies, whatever notes lie beside their streams. A file's beginning would not do, since that of a
+/// trace.dat only describes the kernel.
 std::string fingerprint(const TraceLocation& location) {
+    constexpr std::size_t endBytes = 1 << 20;
+    const bool knowsStreams = std::ranges::any_of(location.files, isStream);
     std::string key;
     for (const std::filesystem::path& file : location.files) {
-        const std::string head = readHead(file, 1 << 20);
-
-        key += fmt::format("{} {:x} ", sizeOf(file), XXH3_64bits(head.data(), head.size()));
+        if (knowsStreams && !isStream(file))
+            continue;
+        const std::uint64_t size = sizeOf(file);
+        const std::string ends = readHead(file, endBytes) + readPart(file, size - std::min(size, endBytes), endBytes);
+        key += fmt::format("{} {:x} ", size, XXH3_64bits(ends.data(), ends.size()));
     }
     return key;
 }

@@ -23,6 +23,12 @@ FileDescriptor openFolder(const fs::path& folder) {
 
 } // namespace
 
+std::string describeCacheFailure(int error) {
+    const bool isFull = error == ENOSPC || error == EDQUOT;
+    return fmt::format("The cache cannot be written: {}{}.", std::strerror(error),
+                       isFull ? "; `weft cache --clear` makes room, and XDG_CACHE_HOME chooses another place" : "");
+}
+
 ScratchSpace::ScratchSpace(const fs::path& cacheFolder) {
     std::error_code ignored;
     if (!cacheFolder.empty()) {

@@ -6,6 +6,9 @@
 
 namespace weft {
 
+/// The sentence for a write to the cache that has failed.
+std::string describeCacheFailure(int error);
+
 /// A private folder in the cache that goes away with this object. If the program is killed, the next one removes it.
 class ScratchSpace {
 public:

@@ -27,11 +27,14 @@ fs::path defaultFolder() {
     return (base.is_absolute() ? base : "/" / variable("HOME") / ".cache") / "weft";
 }
 
+/// The time of the last status change cannot be set back, so it also shows a rewrite that kept size and time, as with
+/// `cp -p`. And a user who joins a group can read more of a trace whose files have not changed.
 void appendIdentity(std::string& out, const fs::path& path) {
     struct stat file {};
     stat(path.c_str(), &file);
-    fmt::format_to(std::back_inserter(out), "{} {} {} {}.{} {}.{}\n", path.native(), file.st_ino, file.st_size,
-                   file.st_mtim.tv_sec, file.st_mtim.tv_nsec, file.st_ctim.tv_sec, file.st_ctim.tv_nsec);
+    fmt::format_to(std::back_inserter(out), "{} {} {} {}.{} {}.{} {}\n", path.native(), file.st_ino, file.st_size,
+                   file.st_mtim.tv_sec, file.st_mtim.tv_nsec, file.st_ctim.tv_sec, file.st_ctim.tv_nsec,
+                   access(path.c_str(), R_OK));
 }
 
 Cache::Draft createIn(const fs::path& folder) {

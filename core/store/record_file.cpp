@@ -1,6 +1,8 @@
 #include "core/store/record_file.hpp"
 
 #include "core/base/ids.hpp"
+#include "core/base/write_all.hpp"
+#include "core/import/scratch_space.hpp"
 #include "core/store/bytes.hpp"
 
 #include <fmt/core.h>
@@ -58,12 +60,8 @@ RecordRef RecordFile::append(std::string_view bytes) {
 }
 
 void RecordFile::flush() {
-    for (std::string_view rest = unwritten_; !rest.empty();) {
-        const ssize_t count = write(file_.get(), rest.data(), rest.size());
-        if (count < 0)
-            throw OpenError(fmt::format("The index cannot be written to the cache folder: {}.", std::strerror(errno)));
-        rest.remove_prefix(static_cast<std::size_t>(count));
-    }
+    if (!writeAll(file_.get(), unwritten_))
+        throw OpenError(describeCacheFailure(errno));
     written_ += unwritten_.size();
     unwritten_.clear();
 }

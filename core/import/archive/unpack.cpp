@@ -6,9 +6,11 @@
 #include "core/import/files.hpp"
 #include "core/import/limits.hpp"
 
+#include <absl/strings/ascii.h>
 #include <archive.h>
 #include <archive_entry.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <clocale>
 #include <fstream>
@@ -44,24 +46,51 @@ public:
     std::string run() {
         int status = archive_read_open_filename(reader_.get(), file_.c_str(), bufferBytes);
         archive_entry* entry = nullptr;
-        std::string trouble;
         for (std::size_t entries = 0; status != ARCHIVE_FATAL; keepAlive()) {
             if (++entries > limits::archiveEntries)
                 throw OpenError(
                     fmt::format("has more than the limit of {} entries", formatCount(limits::archiveEntries)));
             status = archive_read_next_header(reader_.get(), &entry);
             if (status == ARCHIVE_EOF)
-                return trouble;
-            if ((status != ARCHIVE_OK && status != ARCHIVE_WARN) || !unpack(entry))
-                trouble = trouble.empty() ? describeError() : trouble;
+                return describeTrouble();
+            if (status == ARCHIVE_OK || status == ARCHIVE_WARN)
+                unpack(entry);
+            else
+                noteBreak();
         }
-        return trouble.empty() ? describeError() : trouble;
+        noteBreak();
+        return describeTrouble();
     }
 
 private:
-    std::string describeError() const {
+    std::string lastError() const {
         const char* reason = archive_error_string(reader_.get());
-        return fmt::format("cannot be unpacked to its end ({})", reason != nullptr ? reason : "it is damaged");
+        return reason != nullptr ? std::string(absl::StripAsciiWhitespace(reason)) : "it is damaged";
+    }
+
+    void noteBreak() {
+        if (firstBreak_.empty())
+            firstBreak_ = lastError();
+    }
+
+    std::string describeTrouble() const {
+        std::vector<std::string> parts;
+        if (!leftOut_.empty())
+            parts.push_back(fmt::format("has files that cannot be unpacked, which are left out: {} ({})",
+                                        fmt::join(leftOut_, ", "), reasonLeftOut_));
+        if (!firstBreak_.empty())
+            parts.push_back(fmt::format("cannot be unpacked to its end ({})", firstBreak_));
+        return fmt::format("{}", fmt::join(parts, ", and "));
+    }
+
+    /// Nothing tells where the damage lies in a file that fails its checksum, and the rest can look like events.
+    void leaveOut(const fs::path& path) {
+        constexpr std::size_t mostNamed = 8;
+        fs::remove(path);
+        if (leftOut_.empty())
+            reasonLeftOut_ = lastError();
+        if (leftOut_.size() <= mostNamed)
+            leftOut_.push_back(leftOut_.size() < mostNamed ? path.lexically_relative(folder_).native() : "and more");
     }
 
     void checkSize(std::uint64_t more) const {
@@ -71,29 +100,29 @@ private:
                                         formatBytes(limit_)));
     }
 
-    bool unpack(archive_entry* entry) {
+    void unpack(archive_entry* entry) {
         const bool isOneFile = archive_format(reader_.get()) == ARCHIVE_FORMAT_RAW;
         const fs::path path =
             folder_ / (isOneFile ? confined(file_.stem().c_str()) : confined(archive_entry_pathname(entry)));
         const char* linkedTo = archive_entry_hardlink(entry);
         if (linkedTo == nullptr && archive_entry_filetype(entry) != AE_IFREG)
-            return true;
+            return;
 
         std::error_code ignored;
         fs::create_directories(path.parent_path(), ignored);
         if (linkedTo != nullptr) {
             fs::create_hard_link(folder_ / confined(linkedTo), path, ignored);
-            return true;
+            return;
         }
         checkSize(static_cast<std::uint64_t>(archive_entry_size(entry)));
-        return copyData(path);
+        copyData(path);
     }
 
-    bool copyData(const fs::path& path) {
+    void copyData(const fs::path& path) {
         std::ofstream output(path, std::ios::binary);
         // A name that is too long, or is a folder's too, is no part of a trace.
         if (!output && errno != ENOSPC && errno != EDQUOT)
-            return true;
+            return;
         la_ssize_t count = 0;
         while (output && (count = archive_read_data(reader_.get(), buffer_.data(), buffer_.size())) > 0) {
             checkSize(count);
@@ -103,13 +132,19 @@ private:
         }
         if (!output.flush())
             throw std::system_error(errno, std::generic_category());
-        return count == 0;
+        if (count == ARCHIVE_FATAL)
+            noteBreak();
+        else if (count < 0)
+            leaveOut(path);
     }
 
     const fs::path& file_;
     fs::path folder_;
     std::uint64_t limit_;
     std::uint64_t written_ = 0;
+    std::string firstBreak_;
+    std::vector<std::string> leftOut_;
+    std::string reasonLeftOut_;
     std::unique_ptr<archive, int (*)(archive*)> reader_{archive_read_new(), archive_read_free};
     /// What a damaged archive loses of a file is at most this much more than it must.
     std::string buffer_ = std::string(64 << 10, '\0');

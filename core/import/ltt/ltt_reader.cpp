@@ -164,8 +164,11 @@ public:
         if (description_.format.empty()) {
             for (const LttFile& file : files)
                 refuseOtherVersions(folder, file);
+            for (const StreamFile& stream : unreadable_)
+                if (stream.channel == metadataChannel && !stream.file.failure.empty())
+                    throw OpenError(stream.file.failure);
             throw OpenError(fmt::format("{} is missing or damaged, and the trace's events cannot be read without it.",
-                                        (folder / "metadata_0").native()));
+                                        (folder / lttMetadataName).native()));
         }
         declare(declarations);
         describeStreams();
@@ -181,7 +184,7 @@ private:
         for (const LttFile& file : files) {
             StreamFile stream{file};
             if (!RE2::FullMatch(file.path.filename().native(), pattern, &stream.channel, &stream.cpu) ||
-                stream.cpu >= limits::cpus || file.bytes.empty())
+                stream.cpu >= limits::cpus || (file.bytes.empty() && file.failure.empty()))
                 continue;
             if (SubBufferHeader::find(file.bytes, 0) < file.bytes.size())
                 streams_.push_back(std::move(stream));
@@ -261,7 +264,9 @@ private:
         }
         // Any other file with such a name is somebody's note.
         for (const StreamFile& stream : unreadable_)
-            if (markers_.contains(stream.channel))
+            if (!stream.file.failure.empty())
+                problems_.push_back(stream.file.failure);
+            else if (markers_.contains(stream.channel))
                 problems_.push_back(describeGap(stream.file.path, "holds no sub-buffer that can be read", {}));
     }
 
@@ -277,8 +282,13 @@ std::unique_ptr<TraceReader> openLtt(const TraceLocation& location) {
     std::deque<MappedFile> mappings;
     std::vector<LttFile> files;
     files.reserve(location.files.size());
-    for (const fs::path& path : location.files)
-        files.push_back({path, mappings.emplace_back(path).bytes()});
+    for (const fs::path& path : location.files) {
+        try {
+            files.push_back({path, mappings.emplace_back(path).bytes()});
+        } catch (const OpenError& error) {
+            files.push_back({.path = path, .failure = error.what()});
+        }
+    }
     return std::make_unique<LttTrace>(location.path, files, std::move(mappings));
 }
 

@@ -11,6 +11,8 @@ std::unique_ptr<TraceReader> openLtt(const TraceLocation& location);
 struct LttFile {
     std::filesystem::path path;
     std::string_view bytes;
+    /// A sentence, if it could not be opened.
+    std::string failure;
 };
 
 /// The same for files in memory, which must outlive the reader.

@@ -6,9 +6,9 @@
 #include "core/import/files.hpp"
 #include "core/import/limits.hpp"
 
-#include <absl/strings/ascii.h>
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <re2/re2.h>
 
 #include <array>
 
@@ -20,6 +20,7 @@ namespace {
 
 /// perf gives no sign of life while it works, so it is allowed the time that this slow a machine would need.
 constexpr std::uint64_t slowestBytesPerSecond = 200'000;
+constexpr std::uint64_t leastRoom = 1'000'000;
 
 [[noreturn]] void becomePerf(const fs::path& file, const fs::path& folder, const fs::path& log) {
     const FileDescriptor output(open(log.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600));
@@ -36,6 +37,14 @@ constexpr std::uint64_t slowestBytesPerSecond = 200'000;
     _exit(EXIT_FAILURE);
 }
 
+/// The first line that is not a warning.
+std::string complaintIn(const fs::path& log) {
+    static const RE2 complaint(R"(^\s*(?:Warning:\n.*\s*)*(?:Error:\s*)?(.*?)\.*(?:\n|$))", RE2::Latin1);
+    std::string line;
+    RE2::PartialMatch(readHead(log, 1000), complaint, &line);
+    return line;
+}
+
 void convert(const fs::path& file, const fs::path& folder, const fs::path& log) {
     const std::uint64_t bytes = sizeOf(file);
     ChildProcess perf([&] { becomePerf(file, folder, log); },
@@ -50,8 +59,10 @@ void convert(const fs::path& file, const fs::path& folder, const fs::path& log) 
     }
     if (perf.failure().empty() && sizeOf(folder / "metadata") > 0)
         return;
-    const std::string words(absl::StripAsciiWhitespace(readHead(log, 300)));
-    const std::string reason = words.substr(0, std::min(words.find('\n'), words.find_last_not_of('.') + 1));
+    // perf crashes on a full disk, and does not say why.
+    if (fs::space(log.parent_path()).available < leastRoom)
+        throw std::system_error(ENOSPC, std::generic_category());
+    const std::string reason = complaintIn(log);
     throw OpenError(fmt::format("{} cannot be read, because `perf data convert --to-ctf` {}.", file.native(),
                                 reason.empty() ? perf.failure() : "says: " + reason));
 }

@@ -60,6 +60,16 @@ TEST_CASE("a trace.dat that is cut gives what it has, or one sentence") {
     CHECK(reports(importTrace(newer), "ftrace-v7.dat is cut short or damaged"));
 }
 
+TEST_CASE("recordings of one kernel that have the same size are not taken for copies") {
+    const ScratchFolder scratch;
+    const fs::path file = scratch.copyOf("ftrace-v6.dat");
+    const auto traces = [&] { return groupTraces(findTraces({&scratch.path(), 1}), {}).size(); };
+    fs::copy(file, scratch.path() / "second.dat");
+    CHECK(traces() == 1);
+    rewrite(file, [](std::string& bytes) { ++bytes[bytes.size() - pageBytes]; });
+    CHECK(traces() == 2);
+}
+
 TEST_CASE("a bad page of trace.dat costs that page alone") {
     const ScratchFolder scratch;
     const fs::path file = scratch.copyOf("ftrace-v6.dat");

@@ -135,6 +135,20 @@ TEST_CASE("LTTng 0.x traces read alike in every format, byte order, word size an
     CHECK(events[1] == ImportedItem{wrap + Duration(5), {}, 0, "kernel.exec", {{"filename", "/bin/sh"}}, 1});
 }
 
+TEST_CASE("a copy of an LTTng 0.x trace is read once, also with a note in it or as links") {
+    const ScratchFolder folder;
+    const fs::path original = folder.path() / "original";
+    const fs::path copy = folder.path() / "copy";
+    fs::create_directory(original);
+    writeTrace(original, {});
+    fs::create_directory(copy);
+    for (const fs::directory_entry& file : fs::directory_iterator(original))
+        fs::create_symlink(file, copy / file.path().filename());
+    writeFile(copy / "README", "the slow run");
+    CHECK(importTrace(copy).eventCount() == 10);
+    CHECK(importAll({folder.path()}).size() == 1);
+}
+
 TEST_CASE("a damaged LTTng 0.x file gives its intact events") {
     const ScratchFolder folder;
     writeTrace(folder.path(), {});

@@ -1,11 +1,14 @@
-#include "core/base/errors.hpp"
+#include "core/import/ctf_files.hpp"
 #include "core/import/files.hpp"
 #include "tests/core/import/imported_trace.hpp"
 #include "tests/support/catch.hpp"
+#include "tests/support/error_of.hpp"
 #include "tests/support/fixtures.hpp"
 
 #include <archive.h>
 #include <archive_entry.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include <algorithm>
 
@@ -44,13 +47,22 @@ fs::path pack(const fs::path& file, const Members& members, std::int64_t declare
 }
 
 std::string refusal(const fs::path& path) {
-    try {
-        importAll({path});
-    } catch (const OpenError& error) {
-        return error.what();
-    }
-    return "opened";
+    return errorOf([&] { importAll({path}); });
 }
+
+/// Permissions do not bind root, so root is somebody else while this lives.
+class OrdinaryUser {
+public:
+    OrdinaryUser() { REQUIRE((self_ != 0 || setresuid(nobody, nobody, self_) == 0)); }
+    ~OrdinaryUser() { CHECK(setresuid(self_, self_, self_) == 0); }
+    OrdinaryUser(const OrdinaryUser&) = delete;
+    OrdinaryUser& operator=(const OrdinaryUser&) = delete;
+
+private:
+    static constexpr uid_t nobody = 65534;
+
+    uid_t self_ = getuid();
+};
 
 } // namespace
 
@@ -86,6 +98,28 @@ TEST_CASE("a path without a trace gets one sentence") {
     CHECK(refusal(folder + "/metadata") == folder + "/metadata is not a trace.");
     CHECK(refusal(folder + "/gone") == folder + "/gone does not exist.");
     CHECK(refusal(pack(folder + "/notes.zip", {{"a.txt", "text"}})).ends_with("notes.zip holds no trace."));
+    REQUIRE(mkfifo((folder + "/piped").c_str(), 0600) == 0);
+    CHECK(refusal(folder + "/piped").starts_with(folder + "/piped is a pipe"));
+}
+
+TEST_CASE("what the user may not read is named") {
+    const ScratchFolder scratch;
+    const fs::path session = fs::canonical(scratch.copyOf("kernel-and-app"));
+    const fs::path recording = session.parent_path() / "perf/perf.data";
+    fs::create_directory(recording.parent_path());
+    writeFile(recording, "PERFILE2");
+    fs::permissions(scratch.path(), fs::perms::all);
+    fs::permissions(recording, fs::perms::none);
+    fs::permissions(session / "kernel", fs::perms::none);
+    {
+        const OrdinaryUser user;
+        CHECK(refusal(recording.parent_path()) == recording.native() + " cannot be read: Permission denied.");
+        const std::vector<TraceLocation> found = findTraces({&session, 1});
+        CHECK(found.size() == 2);
+        CHECK(errorOf([&] { readCtfMetadata(found.at(0).path); }) ==
+              session.native() + "/kernel cannot be read (Permission denied), so any trace in it is left out.");
+    }
+    fs::permissions(session / "kernel", fs::perms::owner_all);
 }
 
 TEST_CASE("an archive reads like the folder in it") {
@@ -123,6 +157,19 @@ TEST_CASE("an archive that is cut gives what it has, and says so") {
     const ImportedTrace trace = importTrace(file);
     CHECK(trace.eventCount() > 10'000);
     CHECK(reports(trace, "t.tar cannot be unpacked to its end"));
+}
+
+TEST_CASE("a file that fails its checksum in an archive is left out, and named") {
+    const ScratchFolder scratch;
+    const fs::path file = pack(scratch.path() / "t.zip", filesOf(recordedTrace("known"), ""));
+    rewrite(file, [](std::string& bytes) {
+        // The directory at the end has each file's checksum this far before its name.
+        bytes[bytes.rfind("kernel/chan_1") - 30] ^= 1;
+    });
+    const ImportedTrace trace = importTrace(file);
+    CHECK(trace.eventCount() == 25042 - 2148);
+    CHECK(reports(trace, "which are left out: kernel/chan_1 (ZIP bad CRC"));
+    CHECK(trace.problems.at(0).find('\n') == std::string::npos);
 }
 
 TEST_CASE("an archive past the limit is refused before it is unpacked") {
