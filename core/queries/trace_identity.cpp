@@ -43,6 +43,11 @@ Ticket requestTraceIdentity(Scheduler& scheduler, Receiver<TraceIdentity> receiv
         std::vector<std::pair<bool, std::string>> parts;
         for (std::size_t trace = 0; trace < index.store.traces().size(); ++trace) {
             const std::optional<Timestamp> begin = beginOf(*index.store.traces()[trace]);
+            // No event was read then, and a name made of fewer streams might not be the trace's.
+            if (!begin && index.stopped) {
+                chunk.deliver(receive, TraceIdentity());
+                return true;
+            }
             if (!begin) {
                 std::this_thread::sleep_for(std::chrono::milliseconds(1));
                 return false;

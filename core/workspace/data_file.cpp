@@ -2,7 +2,9 @@
 
 #include "core/base/file_descriptor.hpp"
 #include "core/base/text.hpp"
+#include "core/base/write_all.hpp"
 
+#include <absl/cleanup/cleanup.h>
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -45,13 +47,14 @@ Loaded loadFile(const fs::path& path, const DataFile::Reader& read) {
                 return !tooDeep;
             };
             Json content = Json::parse(file, shallow);
-            if (content.at("version").get<int>() > version)
+            if (content.at("version").get<double>() > version)
                 condition = Condition::Newer;
             if (!tooDeep) {
                 read(content);
                 return {std::move(content), condition == Condition::Newer ? condition : Condition::Sound};
             }
-        } catch (const Json::exception&) { // `condition` tells it.
+        } catch (const Json::exception&) { // `condition` tells it, and the next.
+        } catch (const std::out_of_range&) {
         } catch (const std::ios_base::failure&) {
             condition = Condition::Unreadable;
         }
@@ -118,12 +121,8 @@ void replaceFile(const fs::path& path, std::string_view bytes) {
     const fs::path draft = target.native() + ".new";
     const FileDescriptor file(open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600));
     require(static_cast<bool>(file), path);
-    while (!bytes.empty()) {
-        const ssize_t count = write(file.get(), bytes.data(), bytes.size());
-        require(count > 0, path);
-        bytes.remove_prefix(static_cast<std::size_t>(count));
-    }
-    require(fsync(file.get()) == 0 && rename(draft.c_str(), target.c_str()) == 0, path);
+    const absl::Cleanup removeDraft = [&] { unlink(draft.c_str()); };
+    require(writeAll(file.get(), bytes) && fsync(file.get()) == 0 && rename(draft.c_str(), target.c_str()) == 0, path);
 }
 
 } // namespace

@@ -19,7 +19,8 @@ std::filesystem::path userDataFolder();
 /// A versioned JSON object in a file that several processes share.
 class DataFile {
 public:
-    /// Throws nlohmann::json::exception for content that it cannot use, which then counts as damaged.
+    /// Throws nlohmann::json::exception or std::out_of_range for content that it cannot use, which then counts as
+    /// damaged.
     using Reader = std::function<void(const nlohmann::json&)>;
 
     explicit DataFile(std::filesystem::path path) : path_(std::move(path)) {}

@@ -1,6 +1,6 @@
 #include "core/workspace/trace_workspace.hpp"
 
-#include "core/workspace/json_paths.hpp"
+#include "core/workspace/json_values.hpp"
 
 #include <fmt/core.h>
 
@@ -16,9 +16,13 @@ namespace {
 
 using Json = nlohmann::json;
 
+Timestamp timeFromJson(const Json& time) {
+    return timestampFromNs(integerFromJson<std::int64_t>(time));
+}
+
 std::optional<Timestamp> readTime(const Json& json, const char* key) {
     const Json time = json.value(key, Json());
-    return time.is_null() ? std::nullopt : std::optional(timestampFromNs(time.get<std::int64_t>()));
+    return time.is_null() ? std::nullopt : std::optional(timeFromJson(time));
 }
 
 Json timeToJson(std::optional<Timestamp> time) {
@@ -26,9 +30,8 @@ Json timeToJson(std::optional<Timestamp> time) {
 }
 
 TimeRange readRange(const Json& json) {
-    const auto [begin, end] =
-        std::minmax({json.at("begin_ns").get<std::int64_t>(), json.at("end_ns").get<std::int64_t>()});
-    return {timestampFromNs(begin), timestampFromNs(end)};
+    const auto [begin, end] = std::minmax({timeFromJson(json.at("begin_ns")), timeFromJson(json.at("end_ns"))});
+    return {begin, end};
 }
 
 Json rangeToJson(TimeRange range) {
@@ -36,7 +39,8 @@ Json rangeToJson(TimeRange range) {
 }
 
 ThreadKey readKey(const Json& json) {
-    return {json.value("host", ""), json.at("tid").get<Tid>(), readTime(json, "birth_ns"), json.value("name", "")};
+    return {json.value("host", ""), integerFromJson<Tid>(json.at("tid")), readTime(json, "birth_ns"),
+            json.value("name", "")};
 }
 
 Json keyToJson(const ThreadKey& key) {

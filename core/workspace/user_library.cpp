@@ -1,6 +1,6 @@
 #include "core/workspace/user_library.hpp"
 
-#include "core/workspace/json_paths.hpp"
+#include "core/workspace/json_values.hpp"
 
 namespace weft {
 

@@ -24,6 +24,8 @@ public:
         // The latest first.
         std::vector<std::string> filterHistory;
         std::vector<RecentTrace> recentTraces;
+
+        bool operator==(const Content&) const = default;
     };
 
     explicit UserLibrary(const std::filesystem::path& folder = userDataFolder());

@@ -1,4 +1,5 @@
 #include "core/queries/trace_identity.hpp"
+#include "core/requests/job.hpp"
 #include "core/workspace/user_library.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/opened_trace.hpp"
@@ -115,7 +116,9 @@ TEST_CASE("Adding a trace hides no bookmark", "[workspace]") {
 TEST_CASE("A damaged file is kept under another name", "[workspace]") {
     for (const std::string& damaged :
          {std::string(R"({"version": 1, "bookm)"), std::string("[]"), std::string(),
-          std::string(R"({"version": 1, "bookmarks": {"x": 3}})"), std::string(9999, '[')}) {
+          std::string(R"({"version": 1, "bookmarks": {"x": 3}})"),
+          std::string(R"({"version": 1, "view": {"cursor_ns": 1e300}})"),
+          std::string(R"({"version": 1, "view": {"pinned": [{"tid": 4294967297}]}})"), std::string(9999, '[')}) {
         const ScratchFolder folder;
         const fs::path file = writeTraceFile(folder, damaged);
         TraceWorkspace workspace(oneTrace, folder.path());
@@ -129,7 +132,7 @@ TEST_CASE("A damaged file is kept under another name", "[workspace]") {
 
 TEST_CASE("A later release's file is left alone, and what could not be saved is tried again", "[workspace]") {
     const ScratchFolder folder;
-    const std::string newer = R"({"version": 2, "bookmarks": "packed"})";
+    const std::string newer = GENERATE(R"({"version": 2, "bookmarks": "packed"})", R"({"version": 4294967297})");
     const fs::path file = writeTraceFile(folder, newer);
     TraceWorkspace workspace(oneTrace, folder.path());
     CHECK_THROWS_AS(workspace.saveBookmark(bookmarkAt(1)), SaveError);
@@ -172,6 +175,19 @@ TEST_CASE("A trace's identity goes with its content", "[workspace]") {
     CHECK(identityOf(folder.copyOf("kernel-and-app")) == whole);
     CHECK(identityOf(recordedTrace("kernel-and-app") / "kernel").parts == std::vector{whole.parts.at(0)});
     CHECK(identityOf(recordedTrace("known")).parts.at(0) != whole.parts.at(0));
+}
+
+TEST_CASE("A trace's identity is answered when the reading is stopped, and is never another", "[workspace]") {
+    const ScratchFolder cache;
+    const fs::path path = recordedTrace("perf-ctf");
+    BlockingTrace trace({.paths = {path}, .cacheFolder = cache.path()});
+    // A request is served once the trace is described, which is before its streams begin.
+    trace.waitFor(submitSteps(trace.scheduler(), Priority::Interactive, [&](Chunk&) {
+        trace.scheduler().stopReading();
+        return true;
+    }));
+    const auto identity = trace.ask<TraceIdentity>(requestTraceIdentity);
+    CHECK((identity.parts.empty() || identity == identityOf(path)));
 }
 
 TEST_CASE("A thread's key finds it again, also where TIDs are reused", "[workspace]") {
