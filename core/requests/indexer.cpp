@@ -68,7 +68,7 @@ bool Indexer::openFromCache() {
     }
     auto index = std::make_unique<Index>(std::move(traces), file);
     LongRecordReader reader(*file, std::move(contents));
-    readFrom(reader, *index);
+    readFrom(reader, reader.size(), *index);
     index->complete = true;
     index_ = std::move(index);
     phase_ = Phase::Complete;

@@ -36,6 +36,16 @@ RecordRef pack(RecordFile& file, std::string_view bytes) {
     return file.append(packed);
 }
 
+void readThread(ByteReader& reader, State& state) {
+    Thread& thread = state.threads.emplace_back();
+    readRaw(reader, &thread, 1);
+    // What State::reindex() relies on.
+    const auto isFlag = [](const bool& flag) { return std::bit_cast<std::uint8_t>(flag) <= 1; };
+    if (thread.slot != state.threads.size() - 1 || raw(thread.host) >= state.hosts.size() || !isFlag(thread.alive) ||
+        !isFlag(thread.contained) || !isFlag(thread.onlyLocalIds))
+        throw IndexDamaged();
+}
+
 } // namespace
 
 void CheckpointTable::append(RecordFile& file, Position position, Timestamp time,
@@ -84,7 +94,7 @@ Checkpoint CheckpointTable::read(const RecordFile& file, const Entry& entry) {
               state.userCalls, state.threadsSeen, state.fileTablesMade);
     for (const RecordRef ref : threads)
         for (ByteReader reader(unpack(file, ref)); reader.remaining() > 0;)
-            readRaw(reader, &state.threads.emplace_back(), 1);
+            readThread(reader, state);
     for (const RecordRef ref : fileTables) {
         for (ByteReader reader(unpack(file, ref)); reader.remaining() > 0;) {
             FileTable& table = state.fileTables[idAt<FileTableId>(reader.varint())];

@@ -4,7 +4,13 @@
 
 namespace weft {
 
-LongRecordWriter::LongRecordWriter(RecordFile& file) : file_(file), piece_(64 << 10, '\0') {
+namespace {
+
+constexpr std::size_t pieceSize = 64 << 10;
+
+} // namespace
+
+LongRecordWriter::LongRecordWriter(RecordFile& file) : file_(file), piece_(pieceSize, '\0') {
     setp(piece_.data(), piece_.data() + piece_.size());
 }
 
@@ -23,6 +29,16 @@ void LongRecordWriter::writePiece() {
     appendCompressed(packed, {pbase(), pptr()});
     pieces_.push_back(file_.append(packed));
     setp(pbase(), epptr());
+}
+
+LongRecordReader::LongRecordReader(const RecordFile& file, std::vector<RecordRef> pieces)
+    : file_(file), pieces_(std::move(pieces)) {
+    RecordRef previous = RecordRef::None;
+    for (const RecordRef piece : pieces_) {
+        if (piece <= std::exchange(previous, piece))
+            throw IndexDamaged();
+        size_ += ByteReader(file_.read(piece)).atMost(pieceSize);
+    }
 }
 
 LongRecordReader::int_type LongRecordReader::underflow() {

@@ -26,13 +26,16 @@ private:
 
 class LongRecordReader final : public std::streambuf {
 public:
-    LongRecordReader(const RecordFile& file, std::vector<RecordRef> pieces) : file_(file), pieces_(std::move(pieces)) {}
+    LongRecordReader(const RecordFile& file, std::vector<RecordRef> pieces);
+
+    std::uint64_t size() const { return size_; }
 
 private:
     int_type underflow() override;
 
     const RecordFile& file_;
     std::vector<RecordRef> pieces_;
+    std::uint64_t size_ = 0;
     std::size_t next_ = 0;
     std::string piece_;
 };

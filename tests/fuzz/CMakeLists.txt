@@ -1,7 +1,4 @@
-# Each NAME_fuzz.cpp becomes the libFuzzer program fuzz-NAME:
-#
-#   CXX=clang++ cmake --preset asan -B build-fuzz -DWEFT_FUZZ=ON && cmake --build build-fuzz --target fuzz-ltt
-#   build-fuzz/bin/fuzz-ltt -max_total_time=600 CORPUS_FOLDER
+# Each NAME_fuzz.cpp becomes the libFuzzer program fuzz-NAME. README.md says how to run them.
 file(GLOB sources CONFIGURE_DEPENDS *_fuzz.cpp)
 foreach(source IN LISTS sources)
   cmake_path(GET source STEM name)
