@@ -128,9 +128,11 @@ public:
         Samples answers;
         for (std::size_t row = 0; row < std::min<std::size_t>(rows.size(), 40); ++row) {
             const Timestamp begin = someTime();
+            model_.setPath({});
+            settle();
             answers.time([&] {
                 Q_EMIT AnalysisLinks::of(model_).whyRequested({threadOf(rows[row].key), TimeRange{begin, begin + 1s}});
-                paintWhen([this] { return !model_.requests().busy(); });
+                paintWhen([this] { return !model_.path().empty(); });
             });
         }
         answers.report("Why, for a second of a thread");
