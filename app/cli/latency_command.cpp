@@ -76,7 +76,7 @@ void runLatency(const CommandLine& line) {
     const FunctionNames functions = kind.span == SpanKind::UserCall ? functionNames(trace) : FunctionNames();
     for (const auto& [address, symbol] : functions.names)
         if (symbol == line.name)
-            query.name = address;
+            query.addresses.insert(address);
     auto latencies = trace.ask<Latencies>(requestLatencies, query);
     if (kind.span == SpanKind::UserCall) {
         nameFunctions(latencies.worst, functions);

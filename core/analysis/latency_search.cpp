@@ -27,7 +27,13 @@ bool goesBy(std::string_view text, const std::string& typed) {
            name.ends_with("(" + wanted + ")") || name == "irq " + wanted;
 }
 
+bool isNamedAfterThread(const Span& span) {
+    return span.kind == SpanKind::Wakeup || span.kind == SpanKind::Timeslice;
+}
+
 NameId threadName(const Index& index, const Span& span) {
+    if (isNamedAfterThread(span) && span.name != NameId::None)
+        return span.name;
     return span.thread == ThreadId::None ? NameId::None : index.tables.threads[span.thread].nameAt(span.range.end);
 }
 
@@ -82,11 +88,11 @@ LatencySearch::LatencySearch(const Index& index, LatencyQuery query)
 bool LatencySearch::isWanted(const Index& index, const Span& span) {
     if (span.kind != query_.kind || !query_.scope.has(span.thread, span.cpu))
         return false;
-    const bool byThread = span.kind == SpanKind::Wakeup || span.kind == SpanKind::Timeslice;
-    const NameId name = byThread ? index.tables.threads[span.thread].identity.name : span.name;
+    const NameId name = isNamedAfterThread(span) ? threadName(index, span) : span.name;
     const auto [entry, isNew] = names_.try_emplace(name);
     if (isNew)
-        entry->second = query_.name.empty() || goesBy(index.names.text(name), query_.name);
+        entry->second = query_.name.empty() || goesBy(index.names.text(name), query_.name) ||
+                        query_.addresses.contains(index.text(name));
     return entry->second;
 }
 

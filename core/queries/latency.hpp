@@ -6,6 +6,8 @@
 #include "core/requests/scheduler.hpp"
 #include "core/state/journal.hpp"
 
+#include <set>
+
 namespace weft {
 
 struct LatencyKind {
@@ -35,14 +37,16 @@ const LatencyKind& latencyKindOf(SpanKind span);
 struct LatencyQuery {
     SpanKind kind = SpanKind::Wakeup;
     Scope scope;
-    /// Keeps one call, handler, disk or function, or for the other kinds the threads of one name. Letter case does
-    /// not matter, and a handler goes by its name or by its IRQ number.
+    /// Keeps one call, handler, disk or function, or for the other kinds the threads while they have one name. Letter
+    /// case does not matter, and a handler goes by its name or by its IRQ number.
     std::string name;
     /// So many of the longest are listed.
     std::size_t top = 10;
     /// Only cases within this bar are listed. The other results do not depend on it.
     std::optional<HistogramBar> bar;
     bool wantsScatter = false;
+    /// The index knows functions by their addresses. These are the ones whose symbol is `name`.
+    std::set<std::string> addresses;
 };
 
 struct Percentile {

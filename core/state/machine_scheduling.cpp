@@ -70,7 +70,7 @@ void Machine::apply(const Switch& change) {
     if (&from == &to)
         return;
     if (from.isKnown() && from.kind != ThreadKind::Idle && cpu_->switchedIn != unknownTime)
-        noteSpan(SpanKind::Timeslice, from.id, NameId::None, cpu_->switchedIn);
+        noteSpan(SpanKind::Timeslice, from.id, from.name, cpu_->switchedIn);
 
     // No interrupt survives a switch. A trap can, and on a real-time kernel so can a softirq.
     if (from.top().mode >= Mode::Trap) {
@@ -97,7 +97,7 @@ void Machine::apply(const Switch& change) {
     }
 
     if (to.woken && to.status == Status::Runnable)
-        noteSpan(SpanKind::Wakeup, to.id, NameId::None, to.since);
+        noteSpan(SpanKind::Wakeup, to.id, to.name, to.since);
     else if (to.waker.sent != unknownTime && waitsForWakeup(to.status))
         makeRunnable(to);
     putOnCpu(to);

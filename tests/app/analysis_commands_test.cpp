@@ -50,6 +50,17 @@ TEST_CASE("stats counts the matching events by their subjects") {
     CHECK(events == 25'042);
 }
 
+TEST_CASE("wake-ups go by the name that their thread had then") {
+    const json all = ask("latency", "known", {"--kind", "wakeup", "--top", "100000"})["worst"];
+    for (const std::string name : {"workload", "sleeper"}) {
+        const json named = ask("latency", "known", {"--kind", "wakeup", "--name", name, "--top", "100000"})["worst"];
+        json expected = json::array();
+        std::ranges::copy_if(all, std::back_inserter(expected), [&](const json& row) { return row["name"] == name; });
+        CHECK_FALSE(expected.empty());
+        CHECK(named == expected);
+    }
+}
+
 TEST_CASE("functions go by the names of their symbols") {
     const json functions = ask("stats", "kernel-and-app", {"--table", "functions"})["functions"];
     const auto main = std::ranges::find_if(functions, [](const json& function) { return function["name"] == "main"; });
