@@ -7,8 +7,6 @@ namespace weft {
 
 namespace {
 
-constexpr std::size_t eventsPerJournal = 2048;
-
 /// Adds the time that the running threads have been in their present state by `time`, times `sign`.
 void addOpenIntervals(const State& state, Timestamp time, int sign, std::vector<Sum>& sums) {
     for (const Thread& thread : state.threads)

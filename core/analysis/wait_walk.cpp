@@ -7,7 +7,6 @@ namespace weft {
 namespace {
 
 constexpr int stepsAtOnce = 256;
-constexpr Duration tick{1};
 constexpr std::uint32_t hasThread = stateBit(RowState::Busy) | stateBit(RowState::Idle);
 
 /// A handler that delays a thread by less than this part of its wait is not worth a cause of its own.
@@ -128,7 +127,7 @@ void WaitWalk::waitForCpu(const Index& index, Timestamp until, Timestamp arrival
     const auto [thread, rest] = visits_.back();
     CpuId cpu = cpuRunning(index, thread, arrival);
     if (cpu == CpuId::None)
-        cpu = cpuRunning(index, thread, rows_.at(index, RowKey::of(thread), rest.begin).range.begin - tick);
+        cpu = cpuRunning(index, thread, rows_.at(index, RowKey::of(thread), rest.begin).range.begin - nanosecond);
     Blame blame{thread, Reason::WaitingForCpu};
     if (cpu == CpuId::None)
         return account(until, blame);

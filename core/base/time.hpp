@@ -6,6 +6,9 @@ namespace weft {
 
 using Duration = std::chrono::nanoseconds;
 
+/// The least by which two times differ.
+constexpr Duration nanosecond{1};
+
 /// Nanoseconds from the origin of the trace's clock, which for LTTng is the Unix epoch.
 using Timestamp = std::chrono::sys_time<Duration>;
 

@@ -1,6 +1,5 @@
 #include "core/filter/match_finder.hpp"
 
-#include "core/queries/field_text.hpp"
 #include "core/requests/replay.hpp"
 #include "core/state/bindings/bound_event.hpp"
 
@@ -8,7 +7,7 @@ namespace weft {
 
 namespace {
 
-/// Of one stream in one range. Only a trace whose clock stands still comes near it.
+/// Of one stream in one range. Past it, as in a trace whose clock stands still, a replay takes over.
 constexpr std::size_t mostOpenBlocks = 64;
 
 Event eventIn(const Index& index, StreamId stream, const Block& block, std::size_t run) {
@@ -189,7 +188,7 @@ void MatchFinder::collectHits(const Index& index, Sifted& sifted) {
             continue;
         hit.needsReplay = !knowsOwners || verdict == Verdict::Maybe || hit.owner.sight < wanted ||
                           (detail_ >= Detail::Texts &&
-                           textsNeedState(index.bindings.of(index.store.stream(sifted.stream).typeOf(code))));
+                           index.bindings.of(index.store.stream(sifted.stream).typeOf(code)).usesDescriptors());
         sifted.hits.push_back(hit);
     }
 }

@@ -26,13 +26,6 @@ public:
         return range;
     }
 
-    /// The first so many stretches hold all events before this one.
-    Position endOfFirst(std::size_t stretches) const {
-        return stretches == 0        ? Position{0}
-               : stretches >= size() ? Position{index_->events}
-                                     : checkpoints()[stretches - 1].position;
-    }
-
 private:
     const std::vector<CheckpointTable::Entry>& checkpoints() const { return index_->checkpoints.entries(); }
 

@@ -9,8 +9,8 @@ void RowTable::add(RecordFile& file, const Journal& journal) {
         const std::size_t thread = raw(change.owner);
         RowTree& row = thread < open_.size() && open_[thread] ? *open_[thread] : open(change.owner);
         row.change(file, change.range.end, {change.next.state, change.next.label});
-        // A life has ended, unless it is an idle task's, which is absent whenever its CPU works.
-        if (change.next.state == RowState::Absent && change.previous.state != RowState::Idle)
+        // A row that has gone on after such an end stays open: an idle task is absent whenever its CPU works.
+        if (change.next.state == RowState::Absent && closed_[thread].isEmpty())
             close(file, change.owner);
     }
     for (const auto& change : journal.cpuChanges)

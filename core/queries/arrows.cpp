@@ -1,6 +1,6 @@
 #include "core/queries/timeline.hpp"
 
-#include "core/queries/titles.hpp"
+#include "core/queries/timeline_records.hpp"
 #include "core/requests/job.hpp"
 
 namespace weft {
@@ -8,7 +8,6 @@ namespace weft {
 namespace {
 
 constexpr int pixelsPerArrow = 6;
-constexpr Duration tick{1};
 
 /// Wake-ups of other threads are not indexed by waker, so in a wide view each arrow's worth of time is sampled.
 constexpr int wakeupsSampled = 512;
@@ -39,7 +38,7 @@ std::vector<Handover> handoversOf(const Index& index, CpuId cpu, TimeRange range
     std::vector<Handover> handovers;
     const RowReader row = index.row(RowKey::of(cpu));
     constexpr std::uint32_t busy = stateBit(RowState::Busy);
-    std::optional<Stretch> from = row.before(range.begin + tick, busy);
+    std::optional<Stretch> from = row.before(range.begin + nanosecond, busy);
     if (!from)
         from = row.after(range.begin, busy);
     while (from && from->range.end <= range.end) {
@@ -51,7 +50,7 @@ std::vector<Handover> handoversOf(const Index& index, CpuId cpu, TimeRange range
             handovers.push_back(
                 {cpu, ThreadId{from->value.label}, ThreadId{to->value.label}, from->range.end, to->range.begin});
         // Skips what would be drawn over this arrow, and runs of one thread that only interrupts cut up.
-        const auto later = row.before(to->range.begin + spacing + tick, busy);
+        const auto later = row.before(to->range.begin + spacing + nanosecond, busy);
         from = changes || later->value == to->value ? later : to;
     }
     return handovers;
@@ -63,7 +62,7 @@ public:
         : query_(std::move(query)), receive_(std::move(receive)),
           spacing_(query_.range.length() / std::max(query_.width / pixelsPerArrow, 1)), nextBy_(query_.range.begin) {
         if (query_.thread != ThreadId::None)
-            nextOf_ = query_.range.begin - tick;
+            nextOf_ = query_.range.begin - nanosecond;
     }
 
     bool step(Chunk& chunk) override {
@@ -77,7 +76,7 @@ public:
                 nextOf_ = found ? std::optional(*found + spacing_) : std::nullopt;
             } else if (hasMoreBy) {
                 addWakeupBy(index, wakeups, query_.thread, {nextBy_, nextBy_ + spacing_}, arrows_);
-                nextBy_ += spacing_ + tick;
+                nextBy_ += spacing_ + nanosecond;
             } else if (!query_.cpus.empty()) {
                 const std::vector<Handover> found = handoversOf(index, query_.cpus.back(), query_.range, spacing_);
                 arrows_.handovers.insert(arrows_.handovers.end(), found.begin(), found.end());

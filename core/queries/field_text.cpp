@@ -78,7 +78,7 @@ FieldText::FieldText(const Index& index, TypeId type, std::size_t field) : field
         note_ = Note::Error;
     else if (!described.labels.empty())
         note_ = Note::Label;
-    else if (textsNeedState(binding) && (plays(Role::Descriptor) || plays(Role::OtherDescriptor)))
+    else if (binding.usesDescriptors() && (plays(Role::Descriptor) || plays(Role::OtherDescriptor)))
         note_ = Note::File;
     else if (binding.numbering != Numbering::None && binding.meaning != Meaning::DumpName && plays(Role::Number))
         note_ = Note::Number;

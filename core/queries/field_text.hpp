@@ -14,7 +14,7 @@ class FieldText {
 public:
     FieldText(const Index& index, TypeId type, std::size_t field);
 
-    /// `state` is the one before the event. It may be null unless textsNeedState().
+    /// `state` is the one before the event. It may be null unless the type usesDescriptors().
     void append(std::string& out, const Index& index, const Event& event, const State* state);
 
 private:
@@ -34,9 +34,5 @@ private:
     /// A field has the same few names, paths and labels again and again.
     absl::flat_hash_map<std::string, std::string> worded_;
 };
-
-inline bool textsNeedState(const Binding& type) {
-    return type.meaning == Meaning::CallEntry && (type.has(Role::Descriptor) || type.has(Role::OtherDescriptor));
-}
 
 } // namespace weft

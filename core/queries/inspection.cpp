@@ -2,14 +2,12 @@
 
 #include "core/queries/event_records.hpp"
 #include "core/queries/state_records.hpp"
-#include "core/queries/titles.hpp"
+#include "core/queries/timeline_records.hpp"
 #include "core/requests/job.hpp"
 
 namespace weft {
 
 namespace {
-
-constexpr Duration tick{1};
 
 constexpr std::uint32_t outsideCalls =
     stateBit(RowState::User) | stateBit(RowState::Running) | stateBit(RowState::Unknown);
@@ -57,6 +55,11 @@ public:
         describeState(*row, nullptr);
         if (!last && result_.slice)
             last = seekNotingLastEvent(result_.slice->range.begin, row);
+        // Where lost events changed the row, the last event lies before the waypoint.
+        if (!last && result_.slice) {
+            replay_.dropWaypoint();
+            last = seekNotingLastEvent(result_.slice->range.begin, row);
+        }
         if (last)
             result_.event = readEvent(index_, replay_, *last);
         describeCall(std::nullopt);
@@ -66,15 +69,16 @@ public:
 private:
     /// A call's entry and the thread's last event mostly lie close together, and each is sought more than once.
     void stopBeforeCall(Timestamp time, RowKey thread) {
-        if (const auto outside = index_.row(thread).before(time + tick, outsideCalls)) {
-            replay_.seek((outside->range.end <= time ? outside->range.end : outside->range.begin) - tick);
+        if (const auto outside = index_.row(thread).before(time + nanosecond, outsideCalls)) {
+            replay_.seek((outside->range.end <= time ? outside->range.end : outside->range.begin) - nanosecond);
             replay_.keepWaypoint();
         }
     }
 
-    /// The last event since the closest checkpoint that happened in the row's thread or CPU, or changed the row.
+    /// The last event since the closest checkpoint or waypoint that happened in the row's thread or CPU, or changed the
+    /// row.
     std::optional<Position> seekNotingLastEvent(Timestamp time, std::optional<RowKey> row) {
-        replay_.seekClosest(std::max(time, index_.range.begin) - tick);
+        replay_.seekClosest(std::max(time, index_.range.begin) - nanosecond);
         std::optional<Position> last;
         if (!row && replay_.position() != Position{0})
             last = replay_.position() - 1;
@@ -127,8 +131,8 @@ private:
                                         stateBit(RowState::Forked) | stateBit(RowState::Unknown);
         const RowReader row = index_.row(RowKey::of(thread));
         WakeReader wakeups(*index_.file, index_.tables.wakeups);
-        const auto wait = row.before(result_.time + tick, waits);
-        const auto runnable = row.before(result_.time + tick, stateBit(RowState::Runnable));
+        const auto wait = row.before(result_.time + nanosecond, waits);
+        const auto runnable = row.before(result_.time + nanosecond, stateBit(RowState::Runnable));
         std::optional<WakeRecord> record;
         // A wake-up that came before the switch-out ends a wait that took no time.
         if (runnable && (!wait || runnable->range.begin > wait->range.begin))
@@ -154,11 +158,11 @@ private:
     /// The thread's row tells when it left the call, so even an hour's sleep needs just one seek.
     std::optional<EventRecord> findExit(ThreadId thread) {
         const RowReader row = index_.row(RowKey::of(thread));
-        const auto outside = row.after(result_.time - tick, outsideCalls);
+        const auto outside = row.after(result_.time - nanosecond, outsideCalls);
         const auto next = outside && outside->value.label != 0 ? row.after(outside->range.begin, ~0U) : outside;
         if (!next)
             return std::nullopt;
-        replay_.seek(next->range.begin - tick);
+        replay_.seek(next->range.begin - nanosecond);
         for (; const Event* event = replay_.next(next->range.begin); replay_.apply()) {
             const Frame* call = event->thread && event->thread->id == thread ? event->thread->syscall() : nullptr;
             if (call && call->entryEvent == call_->entryEvent &&

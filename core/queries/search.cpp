@@ -64,9 +64,8 @@ public:
             threads_ = std::make_shared<const std::vector<ThreadId>>(std::move(threads));
         }
         const Stretches stretches(index);
-        return {matches(), stretches.endOfFirst(counted()),
-                static_cast<double>(counted()) / static_cast<double>(stretches.size()), counted() == stretches.size(),
-                threads_};
+        return {matches(), static_cast<double>(counted()) / static_cast<double>(stretches.size()),
+                counted() == stretches.size(), threads_};
     }
 
 private:

@@ -11,8 +11,6 @@ namespace weft {
 struct SearchProgress {
     /// So far. They are found in time order, so a match's number is final.
     std::uint64_t matches = 0;
-    /// The events before this one have been searched.
-    Position searched{};
     /// From 0 to 1, of the events that have been read.
     double progress = 0;
     /// All events that have been read are searched.

@@ -34,22 +34,6 @@ std::optional<Label> parseLabel(std::string_view text) {
                                                                                         : std::nullopt;
 }
 
-/// An event that follows a MapBinary, and tells the build id of what lies at an address.
-struct BuildIdFields {
-    std::size_t address = 0;
-    std::size_t id = 0;
-
-    static std::optional<BuildIdFields> of(const EventType& type) {
-        const auto address = std::ranges::find(type.fields, "baddr", &FieldType::name);
-        const auto id = std::ranges::find(type.fields, "build_id", &FieldType::name);
-        if (address == type.fields.end() || id == type.fields.end() || !address->isInteger() ||
-            id->kind != FieldKind::Json)
-            return std::nullopt;
-        return BuildIdFields{static_cast<std::size_t>(address - type.fields.begin()),
-                             static_cast<std::size_t>(id - type.fields.begin())};
-    }
-};
-
 class FunctionNameJob : public Job {
 public:
     FunctionNameJob(std::vector<std::filesystem::path> places, Receiver<std::shared_ptr<const FunctionNames>> receive)
@@ -99,8 +83,8 @@ private:
         for (const auto& trace : index.store.traces())
             for (std::filesystem::path& folder : foldersBeside(trace->description.path))
                 places_.push_back(std::move(folder));
-        const auto tellsOfBinary = [](const EventType& type, const Binding& binding) {
-            return binding.meaning == Meaning::MapBinary || BuildIdFields::of(type);
+        const auto tellsOfBinary = [](const EventType&, const Binding& binding) {
+            return binding.meaning == Meaning::MapBinary || binding.meaning == Meaning::BuildId;
         };
         if (const auto filter = labels_.empty() ? std::nullopt : filterForTypes(index, tellsOfBinary))
             finder_.emplace(*filter, MatchFinder::Detail::Values);
@@ -114,11 +98,11 @@ private:
             if (binding.meaning == Meaning::MapBinary) {
                 if (const std::string path(event.text(binding.field(Role::Path))); labels_.contains(path))
                     mapped_[{thread, event.bits(binding.field(Role::Address))}] = path;
-            } else if (const auto fields = BuildIdFields::of(chunk.index().store.type(event.type))) {
+            } else {
                 std::string id;
-                for (const std::int64_t byte : integersIn(event.text(fields->id)))
+                for (const std::int64_t byte : integersIn(event.text(binding.field(Role::BuildId))))
                     id += fmt::format("{:02x}", byte & 0xFF);
-                if (const auto mapping = mapped_.extract({thread, event.bits(fields->address)}))
+                if (const auto mapping = mapped_.extract({thread, event.bits(binding.field(Role::Address))}))
                     buildIds_[mapping.mapped()].insert(id);
             }
             return true;

@@ -7,9 +7,6 @@ namespace weft {
 
 namespace {
 
-/// The kernel cuts longer names.
-constexpr std::size_t longestName = 15;
-
 enum class Fit : std::uint8_t { None, AtOtherTimes, Well };
 
 Fit fitOf(const Index& index, const ThreadRecord& record, const ThreadChoice& choice, TimeRange range) {
@@ -20,7 +17,7 @@ Fit fitOf(const Index& index, const ThreadRecord& record, const ThreadChoice& ch
         return Fit::None;
     const auto isAsked = [&](NameId id) {
         const std::string_view name = index.names.text(id);
-        return name == choice.comm || name == std::string_view(choice.comm).substr(0, longestName);
+        return name == choice.comm || name == std::string_view(choice.comm).substr(0, longestThreadName);
     };
     if (!choice.comm.empty() && !isAsked(thread.name))
         return std::ranges::any_of(record.names, isAsked, &std::pair<Timestamp, NameId>::second) ? Fit::AtOtherTimes

@@ -1,7 +1,7 @@
 #include "core/queries/timeline.hpp"
 
 #include "core/history/row_raster.hpp"
-#include "core/queries/titles.hpp"
+#include "core/queries/timeline_records.hpp"
 #include "core/requests/job.hpp"
 
 namespace weft {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/queries/timeline.hpp"
 #include "core/requests/index.hpp"
 
 // How the index's ids read to people. For queries, on the scheduler's thread.
@@ -24,10 +23,5 @@ std::string threadTitle(const Index& index, ThreadId thread, Timestamp time);
 std::string cpuTitle(CpuId cpu);
 /// For any row but a thread's.
 std::string rowTitle(const Index& index, RowKey row);
-
-Slice describeSlice(const Index& index, RowKey row, const Stretch& stretch);
-/// `Slice::value` for a label of this row.
-std::uint32_t sliceValue(const Index& index, RowKey row, std::uint32_t label);
-Wakeup describeWakeup(const Index& index, const WakeRecord& record);
 
 } // namespace weft

@@ -8,8 +8,6 @@ namespace weft {
 
 namespace {
 
-/// Small enough for the journal to stay in the processor's cache.
-constexpr std::uint64_t eventsPerJournal = 2048;
 constexpr int journalsPerStep = 8;
 
 /// With each this many living threads, checkpoints lie one more interval apart: they cost as much as the events do.

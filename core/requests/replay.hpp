@@ -10,7 +10,7 @@ class Replay {
 public:
     explicit Replay(const Index& index) : index_(&index), player_(index.store, index.bindings, index.names) {}
 
-    /// To the last checkpoint that holds no event after `time`, or none from `position` on.
+    /// To the last checkpoint or waypoint that holds no event after `time`, or none from `position` on.
     void seekClosest(Timestamp time);
     void seekClosest(Position position);
     /// To the state after every event at or before `time`.

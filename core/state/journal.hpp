@@ -52,7 +52,7 @@ struct Span {
     /// For a handler, the thread that it interrupted; for a disk request, the one that asked, where known.
     ThreadId thread = ThreadId::None;
     CpuId cpu = CpuId::None;
-    /// The call, handler, disk or function.
+    /// The call, handler, disk or function; for a Wakeup or Timeslice, the thread's name at its end.
     NameId name = NameId::None;
     TimeRange range;
     /// Syscall: its result. Disk: bytes, negative if written, 0 for other operations. UserCall: ns outside callees.
@@ -86,6 +86,9 @@ struct EventNote {
     ThreadId thread = ThreadId::None;
     CpuId cpu = CpuId::None;
 };
+
+/// Few enough for a journal to stay in the processor's cache.
+constexpr std::uint64_t eventsPerJournal = 2048;
 
 /// What the state machine did during a stretch of events, each list in order. The derived tables are made from this
 /// alone, a stretch at a time, so a new table needs no change to the machine and no call per event.

@@ -14,6 +14,8 @@ namespace weft {
 constexpr Tid unknownTid = -1;
 constexpr Timestamp unknownTime = Timestamp::min();
 constexpr std::int16_t unknownPriority = -32768;
+/// The kernel cuts off what is longer.
+constexpr std::size_t longestThreadName = 15;
 
 enum class FileTableId : std::uint32_t { None = 0 };
 

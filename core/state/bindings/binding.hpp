@@ -46,6 +46,7 @@ enum class Meaning : std::uint8_t {
     Frequency,
     IdleLevel,
     MapBinary,
+    BuildId, ///< Follows a MapBinary, for what lies at its address.
     FunctionEntry,
     FunctionExit,
     LogLine,
@@ -101,6 +102,7 @@ enum class Role : std::uint8_t {
     Size,
     Flags,
     Path,
+    BuildId,
     Table,
     Device,
     // Of system calls.
@@ -144,6 +146,10 @@ struct Binding {
 
     bool has(Role role) const { return fields[raw(role)] >= 0; }
     std::size_t field(Role role) const { return static_cast<std::size_t>(fields[raw(role)]); }
+    /// Its arguments name files, which only the state can tell.
+    bool usesDescriptors() const {
+        return meaning == Meaning::CallEntry && (has(Role::Descriptor) || has(Role::OtherDescriptor));
+    }
 };
 
 } // namespace weft

@@ -228,6 +228,10 @@ std::vector<EventRule> userRules() {
          Meaning::MapBinary,
          {},
          {{Address, "baddr", required}, {Size, "memsz", required}, {Path, "path sopath", required}, {Kind, "is_pic"}}},
+        {"lttng_ust_statedump:build_id lttng_ust_dl:build_id lttng_ust_lib:build_id",
+         Meaning::BuildId,
+         {},
+         {{Address, "baddr", required}, {BuildId, "build_id", required}}},
         {"lttng_ust_tracef:event lttng_logger", Meaning::LogLine, {}, {{Name, "msg", required}}},
     };
 }
@@ -258,6 +262,7 @@ bool fits(Role role, const FieldType& field) {
     case OtherName:
     case Path: return field.kind == FieldKind::Text;
     case Vtids:
+    case BuildId:
     case Arguments:
     case Pair:
     case Ipv4:

@@ -7,7 +7,6 @@ namespace weft {
 namespace {
 
 constexpr std::uint32_t initialPidNamespace = 0xEFFFFFFC;
-constexpr std::size_t longestThreadName = 15;
 
 std::int16_t priorityOf(const BoundEvent& event, Role role, int offset) {
     return event.has(role) ? static_cast<std::int16_t>(event.integer(role) + offset) : unknownPriority;
@@ -244,6 +243,7 @@ void Translator::apply(const BoundEvent& event, const Thread* thread) {
     Machine& machine = *machine_;
     switch (event.binding.meaning) {
     case Meaning::None:
+    case Meaning::BuildId:
     case Meaning::LogLine: return;
     case Meaning::Switch: return machine.apply(Switch{otherMention(event), departure(event), unexpectedLeaver(event)});
     case Meaning::WakeSent: return wake(event, Wake::Stage::Sent);

@@ -30,6 +30,12 @@ TEST_CASE("no state runs through lost events") {
     CHECK(trace.statusOf(7, 70) == "running");
 }
 
+TEST_CASE("within lost events, a thread's last event is the one before them") {
+    ScriptedTrace script;
+    script.enableAllCalls().at(10).switchTo(4, 5).at(12).enter("read").loseUntil(50, 9).at(70).switchTo(6, 7);
+    CHECK(OpenedTrace(script).inspect(5, 30).event.value().name == "syscall_entry_read");
+}
+
 TEST_CASE("between two losses with no switch, the thread is unknown") {
     ScriptedTrace script;
     script.at(1).switchTo(4, 5).loseUntil(10, 1).at(20).leave("read", 0).loseUntil(30, 1).at(40).switchTo(6, 0);
