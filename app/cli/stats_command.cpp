@@ -1,9 +1,9 @@
 #include "app/cli/analysis_io.hpp"
 #include "app/cli/commands.hpp"
 #include "app/cli/output.hpp"
-#include "core/analysis/function_table.hpp"
+#include "core/analysis/statistics.hpp"
 #include "core/queries/event_groups.hpp"
-#include "core/queries/statistics.hpp"
+#include "core/queries/function_table.hpp"
 
 #include <fmt/core.h>
 

@@ -1,9 +1,9 @@
 #include "app/command_line/command_line.hpp"
 
 #include "app/command_line/version.hpp"
+#include "core/analysis/latency.hpp"
+#include "core/analysis/statistics.hpp"
 #include "core/base/text.hpp"
-#include "core/queries/latency.hpp"
-#include "core/queries/statistics.hpp"
 
 #include <CLI/CLI.hpp>
 

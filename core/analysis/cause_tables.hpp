@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/analysis/figure_table.hpp"
-#include "core/queries/why.hpp"
+#include "core/analysis/why.hpp"
 
 namespace weft {
 

@@ -3,7 +3,7 @@
 #include "core/analysis/recorded.hpp"
 #include "core/base/text.hpp"
 #include "core/base/time_text.hpp"
-#include "core/queries/titles.hpp"
+#include "core/requests/titles.hpp"
 
 #include <fmt/core.h>
 

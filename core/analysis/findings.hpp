@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/queries/why.hpp"
+#include "core/analysis/why.hpp"
 
 #include <absl/container/flat_hash_map.h>
 

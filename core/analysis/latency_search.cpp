@@ -1,7 +1,7 @@
 #include "core/analysis/latency_search.hpp"
 
 #include "core/analysis/recorded.hpp"
-#include "core/queries/titles.hpp"
+#include "core/requests/titles.hpp"
 
 #include <absl/strings/ascii.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/analysis/latency.hpp"
 #include "core/analysis/periods.hpp"
-#include "core/queries/latency.hpp"
 
 namespace weft {
 

@@ -1,7 +1,7 @@
 #include "core/analysis/statistics_tables.hpp"
 
-#include "core/queries/statistics.hpp"
-#include "core/queries/titles.hpp"
+#include "core/analysis/statistics.hpp"
+#include "core/requests/titles.hpp"
 
 namespace weft {
 

@@ -1,7 +1,7 @@
 #include "core/filter/comparison.hpp"
 
 #include "core/base/time_text.hpp"
-#include "core/queries/error_names.hpp"
+#include "core/state/bindings/error_names.hpp"
 
 #include <absl/numeric/int128.h>
 #include <re2/re2.h>

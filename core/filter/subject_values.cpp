@@ -1,6 +1,6 @@
 #include "core/filter/subject_values.hpp"
 
-#include "core/queries/titles.hpp"
+#include "core/requests/titles.hpp"
 
 #include <nlohmann/json.hpp>
 

@@ -3,7 +3,7 @@
 #include "core/base/errors.hpp"
 #include "core/base/write_all.hpp"
 #include "core/import/files.hpp"
-#include "core/import/scratch_space.hpp"
+#include "core/store/scratch_space.hpp"
 
 #include <fcntl.h>
 #include <fmt/format.h>

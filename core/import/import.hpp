@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/import/scratch_space.hpp"
 #include "core/store/block_format.hpp"
+#include "core/store/scratch_space.hpp"
 
 #include <filesystem>
 #include <memory>

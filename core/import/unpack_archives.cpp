@@ -1,7 +1,7 @@
 #include "core/base/errors.hpp"
 #include "core/import/decoder_process.hpp"
 #include "core/import/files.hpp"
-#include "core/import/scratch_space.hpp"
+#include "core/store/scratch_space.hpp"
 
 #include <fmt/format.h>
 

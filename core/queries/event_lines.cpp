@@ -2,7 +2,7 @@
 
 #include "core/base/text.hpp"
 #include "core/base/time_text.hpp"
-#include "core/queries/titles.hpp"
+#include "core/requests/titles.hpp"
 
 #include <fmt/format.h>
 

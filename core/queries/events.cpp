@@ -1,8 +1,8 @@
 #include "core/queries/event_records.hpp"
 
 #include "core/queries/field_text.hpp"
-#include "core/queries/titles.hpp"
 #include "core/requests/replay_request.hpp"
+#include "core/requests/titles.hpp"
 
 namespace weft {
 

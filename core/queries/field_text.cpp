@@ -1,8 +1,8 @@
 #include "core/queries/field_text.hpp"
 
 #include "core/base/text.hpp"
-#include "core/queries/error_names.hpp"
 #include "core/state/bindings/call_rules.hpp"
+#include "core/state/bindings/error_names.hpp"
 
 #include <absl/container/flat_hash_set.h>
 #include <absl/strings/ascii.h>

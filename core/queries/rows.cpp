@@ -1,7 +1,7 @@
 #include "core/queries/rows.hpp"
 
-#include "core/queries/titles.hpp"
 #include "core/requests/job.hpp"
+#include "core/requests/titles.hpp"
 
 namespace weft {
 

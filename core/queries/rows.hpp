@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/history/row.hpp"
 #include "core/requests/scheduler.hpp"
+#include "core/state/row.hpp"
 #include "core/state/vocabulary.hpp"
 
 namespace weft {

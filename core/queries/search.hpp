@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/filter/filter.hpp"
-#include "core/history/row.hpp"
 #include "core/queries/events.hpp"
+#include "core/state/row.hpp"
 
 #include <variant>
 

@@ -1,6 +1,6 @@
 #include "core/queries/state_records.hpp"
 
-#include "core/queries/titles.hpp"
+#include "core/requests/titles.hpp"
 
 namespace weft {
 

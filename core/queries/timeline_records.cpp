@@ -1,6 +1,6 @@
 #include "core/queries/timeline_records.hpp"
 
-#include "core/queries/titles.hpp"
+#include "core/requests/titles.hpp"
 
 #include <fmt/core.h>
 

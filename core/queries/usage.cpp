@@ -3,7 +3,7 @@
 #include "core/analysis/analysis_job.hpp"
 #include "core/analysis/statistics_tables.hpp"
 #include "core/queries/timeline_records.hpp"
-#include "core/queries/titles.hpp"
+#include "core/requests/titles.hpp"
 
 namespace weft {
 

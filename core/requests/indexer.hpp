@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/import/trace_loader.hpp"
 #include "core/requests/index.hpp"
 #include "core/requests/scheduler.hpp"
-#include "core/store/trace_loader.hpp"
 
 namespace weft {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/time.hpp"
-#include "core/history/row.hpp"
+#include "core/state/row.hpp"
 #include "core/state/vocabulary.hpp"
 
 #include <array>

@@ -2,7 +2,7 @@
 
 #include "core/base/errors.hpp"
 #include "core/base/installation.hpp"
-#include "core/import/scratch_space.hpp"
+#include "core/store/scratch_space.hpp"
 
 #include <fcntl.h>
 #include <fmt/format.h>

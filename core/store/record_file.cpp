@@ -2,8 +2,8 @@
 
 #include "core/base/ids.hpp"
 #include "core/base/write_all.hpp"
-#include "core/import/scratch_space.hpp"
 #include "core/store/bytes.hpp"
+#include "core/store/scratch_space.hpp"
 
 #include <fmt/core.h>
 #include <sys/mman.h>

@@ -1,9 +1,9 @@
 #include "tests/bench/interactions.hpp"
 
 #include "app/window/main_window.hpp"
+#include "core/analysis/latency.hpp"
+#include "core/analysis/statistics.hpp"
 #include "core/queries/events.hpp"
-#include "core/queries/latency.hpp"
-#include "core/queries/statistics.hpp"
 #include "tests/bench/event_loop.hpp"
 #include "views/analysis/analysis_links.hpp"
 #include "views/event_list/event_list.hpp"

@@ -1,5 +1,5 @@
-#include "core/filter/completion.hpp"
 #include "core/filter/expression.hpp"
+#include "core/queries/completion.hpp"
 
 #include <cstdlib>
 

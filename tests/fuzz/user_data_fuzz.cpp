@@ -1,5 +1,5 @@
 #include "core/import/files.hpp"
-#include "core/import/scratch_space.hpp"
+#include "core/store/scratch_space.hpp"
 #include "core/workspace/trace_workspace.hpp"
 #include "core/workspace/user_library.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/history/row.hpp"
+#include "core/state/row.hpp"
 
 #include <QColor>
 #include <QPalette>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/filter/completion.hpp"
+#include "core/queries/completion.hpp"
 #include "views/common/entry_field.hpp"
 
 class QCompleter;

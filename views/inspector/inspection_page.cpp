@@ -1,6 +1,6 @@
 #include "views/inspector/inspection_page.hpp"
 
-#include "core/queries/why.hpp"
+#include "core/analysis/why.hpp"
 #include "views/common/html.hpp"
 #include "views/common/text.hpp"
 #include "views/time_graph/slice_tooltip.hpp"

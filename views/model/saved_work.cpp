@@ -1,6 +1,6 @@
 #include "views/model/saved_work.hpp"
 
-#include "core/queries/trace_identity.hpp"
+#include "core/workspace/trace_identity.hpp"
 #include "views/common/text.hpp"
 
 #include <QGuiApplication>

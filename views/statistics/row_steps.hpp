@@ -2,7 +2,7 @@
 
 #include "core/analysis/figure_table.hpp"
 #include "core/analysis/scope.hpp"
-#include "core/history/row.hpp"
+#include "core/state/row.hpp"
 
 #include <QString>
 

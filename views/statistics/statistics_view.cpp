@@ -1,7 +1,7 @@
 #include "views/statistics/statistics_view.hpp"
 
-#include "core/analysis/function_table.hpp"
 #include "core/queries/event_groups.hpp"
+#include "core/queries/function_table.hpp"
 #include "views/analysis/analysis_links.hpp"
 #include "views/analysis/charts.hpp"
 #include "views/common/entry_field.hpp"

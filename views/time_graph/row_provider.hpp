@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/history/row.hpp"
+#include "core/state/row.hpp"
 #include "views/common/theme.hpp"
 #include "views/time_graph/time_scale.hpp"
 

@@ -1,4 +1,4 @@
-#include "core/queries/latency.hpp"
+#include "core/analysis/latency.hpp"
 #include "core/queries/usage.hpp"
 #include "core/requests/job.hpp"
 #include "core/requests/replay.hpp"

@@ -1,4 +1,4 @@
-#include "core/queries/latency.hpp"
+#include "core/analysis/latency.hpp"
 #include "tests/core/analysis/analysis_support.hpp"
 
 #include <fstream>

@@ -1,4 +1,4 @@
-#include "core/queries/why.hpp"
+#include "core/analysis/why.hpp"
 #include "tests/core/analysis/analysis_support.hpp"
 
 #include <random>

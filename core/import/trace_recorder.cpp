@@ -1,4 +1,4 @@
-#include "core/store/trace_recorder.hpp"
+#include "core/import/trace_recorder.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "core/filter/completion.hpp"
+#include "core/queries/completion.hpp"
 
 #include "core/base/text.hpp"
 #include "core/filter/expression.hpp"

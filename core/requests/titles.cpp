@@ -1,4 +1,4 @@
-#include "core/queries/titles.hpp"
+#include "core/requests/titles.hpp"
 
 #include <fmt/core.h>
 

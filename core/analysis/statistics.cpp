@@ -1,4 +1,4 @@
-#include "core/queries/statistics.hpp"
+#include "core/analysis/statistics.hpp"
 
 #include "core/analysis/analysis_job.hpp"
 #include "core/analysis/statistics_tables.hpp"

@@ -1,4 +1,4 @@
-#include "core/queries/trace_identity.hpp"
+#include "core/workspace/trace_identity.hpp"
 
 #include "core/requests/index.hpp"
 #include "core/requests/job.hpp"

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/import/trace_recorder.hpp"
 #include "core/store/cache.hpp"
-#include "core/store/trace_recorder.hpp"
 
 #include <thread>
 

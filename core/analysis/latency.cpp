@@ -1,4 +1,4 @@
-#include "core/queries/latency.hpp"
+#include "core/analysis/latency.hpp"
 
 #include "core/analysis/analysis_job.hpp"
 #include "core/analysis/latency_search.hpp"

@@ -1,4 +1,4 @@
-#include "core/queries/error_names.hpp"
+#include "core/state/bindings/error_names.hpp"
 
 #include <absl/strings/ascii.h>
 

@@ -1,4 +1,4 @@
-#include "core/queries/why.hpp"
+#include "core/analysis/why.hpp"
 
 #include "core/analysis/analysis_job.hpp"
 #include "core/analysis/cause_wording.hpp"

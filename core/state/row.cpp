@@ -1,4 +1,4 @@
-#include "core/history/row.hpp"
+#include "core/state/row.hpp"
 
 #include <array>
 

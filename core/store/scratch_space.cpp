@@ -1,4 +1,4 @@
-#include "core/import/scratch_space.hpp"
+#include "core/store/scratch_space.hpp"
 
 #include "core/base/errors.hpp"
 

@@ -1,4 +1,4 @@
-#include "core/store/trace_loader.hpp"
+#include "core/import/trace_loader.hpp"
 
 #include "core/store/serialize.hpp"
 
