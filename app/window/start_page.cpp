@@ -76,7 +76,7 @@ StartPage::StartPage() : recentList_(new QListWidget) {
     addButton("open-file", " Open a File…", "file");
     addButton("open-demo", " Try the Demo", "demo");
     buttons->addStretch();
-    auto* dropHint = new QLabel("Or drop it on this window: an LTTng folder, trace.dat, perf.data or an archive.");
+    auto* dropHint = new QLabel("Or drop an LTTng folder, a trace.dat, a perf.data or an archive on this window.");
     dropHint->setForegroundRole(QPalette::PlaceholderText);
 
     recentList_->setObjectName("recent-traces");
