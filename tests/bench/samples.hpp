@@ -12,7 +12,7 @@ using Clock = std::chrono::steady_clock;
 using Milliseconds = std::chrono::duration<double, std::milli>;
 
 inline void report(std::string_view title, Milliseconds time) {
-    fmt::print("{:<44} {:9.1f} ms\n", title, time.count());
+    fmt::print("{:<52} {:9.1f} ms\n", title, time.count());
 }
 
 /// The times that one kind of work has taken.
@@ -29,7 +29,7 @@ public:
         if (times_.empty())
             return;
         std::ranges::sort(times_);
-        fmt::print("{:<44} {:9.1f} ms median, {:.1f} 99th percentile, {:.1f} longest of {}\n", title, percentile(50),
+        fmt::print("{:<52} {:9.1f} ms median, {:.1f} 99th percentile, {:.1f} longest of {}\n", title, percentile(50),
                    percentile(99), percentile(100), times_.size());
     }
 

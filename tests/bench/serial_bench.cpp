@@ -21,7 +21,7 @@ void reportRate(std::string_view title, std::uint64_t events, Work work) {
     const Clock::time_point start = Clock::now();
     work();
     const std::chrono::duration<double, std::micro> time = Clock::now() - start;
-    fmt::print("{:<44} {:9.1f} million events/s\n", title, static_cast<double>(events) / time.count());
+    fmt::print("{:<52} {:9.1f} million events/s\n", title, static_cast<double>(events) / time.count());
 }
 
 } // namespace
