@@ -22,6 +22,13 @@ constexpr std::uint64_t bytesPerWorker = 250'000;
 /// From this size on, a trace takes long enough that the merge should not have to wait for its turn.
 constexpr std::uint64_t largeTraceBytes = 20'000'000;
 
+std::uint64_t bytesOf(const TraceSource& source) {
+    std::uint64_t bytes = 0;
+    for (const TraceLocation& location : source)
+        bytes += sizeOf(location.files);
+    return bytes;
+}
+
 struct Job {
     const ImportTask* task = nullptr;
     std::uint64_t bytes = 0;
@@ -32,7 +39,7 @@ struct Job {
 class RunningJob {
 public:
     RunningJob(const Job& job, const fs::path& scratch)
-        : task_(*job.task), process_(startDecoder({task_.source, scratch, job.workers}, job.bytes)) {
+        : task_(*job.task), bytes_(job.bytes), process_(startDecoder({task_.source, scratch, job.workers}, job.bytes)) {
         for (const TraceLocation& location : task_.source)
             if (location.archive)
                 archives_.insert(location.archive.get());
@@ -60,7 +67,7 @@ private:
         case MessageKind::Description: describe(unpackDescription(message.body)); break;
         case MessageKind::Block: sink.addBlock(message.stream, unpackBlock(message.body)); break;
         case MessageKind::StreamEnd: sink.endStream(message.stream); break;
-        case MessageKind::Problem: sink.addProblem(withUsersPaths(std::string(message.body))); break;
+        case MessageKind::Problem: addProblem(withUsersPaths(std::string(message.body))); break;
         case MessageKind::Progress: {
             double share = 0;
             std::memcpy(&share, message.body.data(), sizeof share);
@@ -82,6 +89,7 @@ private:
 
     void describe(TraceDescription description) {
         described_ = true;
+        hasStreams_ = !description.streams.empty();
         description.path = withUsersPaths(description.path);
         for (StreamDescription& stream : description.streams)
             stream.path = withUsersPaths(stream.path);
@@ -91,6 +99,14 @@ private:
                 task_.sink->addProblem(archive->problem);
     }
 
+    void addProblem(std::string sentence) {
+        // Opening takes several looks at the files, and what a library says when they disagree helps nobody.
+        if (!hasStreams_ && bytesOf(task_.source) < bytes_)
+            sentence = fmt::format("{} has shrunk while it was being opened; open it again.",
+                                   withUsersPaths(task_.source.front().path));
+        task_.sink->addProblem(std::move(sentence));
+    }
+
     void finish() {
         const std::string path = withUsersPaths(task_.source.front().path);
         const std::string sentence = fmt::format("{} cannot be read: its decoder {}.", path, process_->failure());
@@ -98,14 +114,16 @@ private:
         if (described_)
             throw OpenError(sentence);
         describe({.path = path});
-        task_.sink->addProblem(sentence);
+        addProblem(sentence);
         complete_ = true;
     }
 
     const ImportTask& task_;
+    std::uint64_t bytes_;
     std::unique_ptr<ChildProcess> process_;
     std::set<const UnpackedArchive*> archives_;
     bool described_ = false;
+    bool hasStreams_ = false;
     bool complete_ = false;
 };
 
@@ -114,9 +132,7 @@ std::vector<Job> planJobs(std::span<const ImportTask> tasks, unsigned decoders) 
     std::vector<Job> jobs;
     double total = 1;
     for (const ImportTask& task : tasks) {
-        Job& job = jobs.emplace_back(Job{&task});
-        for (const TraceLocation& location : task.source)
-            job.bytes += sizeOf(location.files);
+        Job& job = jobs.emplace_back(Job{&task, bytesOf(task.source)});
         total += static_cast<double>(job.bytes);
     }
     for (Job& job : jobs) {

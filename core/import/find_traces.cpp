@@ -1,7 +1,9 @@
 #include "core/base/errors.hpp"
+#include "core/base/text.hpp"
 #include "core/import/ctf_files.hpp"
 #include "core/import/files.hpp"
 #include "core/import/import.hpp"
+#include "core/import/limits.hpp"
 #include "core/import/ltt_files.hpp"
 
 #include <fmt/format.h>
@@ -73,8 +75,13 @@ std::optional<TraceLocation> traceInFolder(const fs::path& folder, std::vector<f
         return std::ranges::any_of(
             files, [&](const fs::path& file) { return test(readHead(file, signatureBytes)) && !fs::is_symlink(file); });
     };
-    if (startsLikeCtfMetadata(readHead(folder / ctfMetadataName, headBytes)) || anyFile(startsLikeCtfStream))
+    if (startsLikeCtfMetadata(readHead(folder / ctfMetadataName, headBytes)) || anyFile(startsLikeCtfStream)) {
+        // The library would need minutes to tell how many streams they are.
+        if (files.size() > limits::streams + 1)
+            throw OpenError(fmt::format("{} has more stream files than the limit of {}.", folder.native(),
+                                        formatCount(limits::streams)));
         return TraceLocation{TraceFormat::Ctf, folder, files};
+    }
 
     const bool isEarliestLtt = sizeOf(folder / lttControlFolder / "facilities_0") > 0;
     if (!isEarliestLtt && !startsLikeLttStream(readHead(folder / lttMetadataName, signatureBytes)) &&

@@ -162,3 +162,16 @@ TEST_CASE("a file that shrinks while it is read gives a beginning of its events"
     CHECK((trace.eventCount() == whole.eventCount()) != reports(trace, "perf_stream_3"));
     CHECK(trace.events(0) == whole.events(0));
 }
+
+TEST_CASE("a trace that shrinks while it is opened says so") {
+    const ScratchFolder scratch;
+    const std::vector first{recordedTrace("thin")};
+    const std::vector second{scratch.copyOf("known")};
+    ImportedTrace smaller;
+    ImportedTrace shrinking;
+    // With one decoder, the smaller trace is read before the other is opened.
+    smaller.onBlock = [&] { fs::resize_file(second[0] / "kernel/metadata", 3000); };
+    decodeTraces(std::array{ImportTask{findTraces(first), &smaller}, ImportTask{findTraces(second), &shrinking}}, 1,
+                 {});
+    CHECK(reports(shrinking, "known/kernel has shrunk while it was being opened"));
+}

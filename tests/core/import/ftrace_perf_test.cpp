@@ -43,6 +43,19 @@ TEST_CASE("trace.dat gives the events that trace-cmd reports, in both versions")
     CHECK((older.allBytes() == trace.allBytes()));
 }
 
+TEST_CASE("each instance in a trace.dat is a channel") {
+    // Recorded with `-e sched_switch -e sched_waking -B disk -e 'block_rq_*' -e irq`; the kernel's symbols are blanked.
+    const ImportedTrace trace = importTrace(recordedTrace("ftrace-instances.dat"));
+    std::map<std::string, std::size_t> eventsByChannel;
+    for (std::size_t stream = 0; stream < trace.description.streams.size(); ++stream) {
+        const std::string& channel = trace.description.channels.at(trace.description.streams[stream].channel);
+        for (const ImportedItem& event : trace.events(stream))
+            eventsByChannel[channel] += event.name.starts_with("sched:") == (channel == "main");
+    }
+    // As trace-cmd reports them.
+    CHECK(eventsByChannel == std::map<std::string, std::size_t>{{"disk", 353}, {"main", 88}});
+}
+
 TEST_CASE("a trace.dat that is cut gives what it has, or one sentence") {
     const ScratchFolder scratch;
     const fs::path older = scratch.copyOf("ftrace-v6.dat");

@@ -1,5 +1,6 @@
 #include "core/import/ctf_files.hpp"
 #include "core/import/files.hpp"
+#include "core/import/limits.hpp"
 #include "tests/core/import/imported_trace.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/error_of.hpp"
@@ -120,6 +121,14 @@ TEST_CASE("what the user may not read is named") {
               session.native() + "/kernel cannot be read (Permission denied), so any trace in it is left out.");
     }
     fs::permissions(session / "kernel", fs::perms::owner_all);
+}
+
+TEST_CASE("a folder with too many stream files is refused without a decoder") {
+    const ScratchFolder scratch;
+    writeFile(scratch.path() / "metadata", "/* CTF 1.8 */");
+    for (std::size_t file = 0; file <= limits::streams; ++file)
+        writeFile(scratch.path() / std::to_string(file), "");
+    CHECK(errorOf([&] { findTraces({&scratch.path(), 1}); }).ends_with("more stream files than the limit of 65,536."));
 }
 
 TEST_CASE("an archive reads like the folder in it") {
