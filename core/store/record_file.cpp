@@ -3,6 +3,7 @@
 #include "core/base/ids.hpp"
 #include "core/base/write_all.hpp"
 #include "core/store/bytes.hpp"
+#include "core/store/missing_pages.hpp"
 #include "core/store/scratch_space.hpp"
 
 #include <fmt/core.h>
@@ -27,13 +28,6 @@ std::uint32_t checksum(std::string_view bytes, std::uint64_t offset) {
 template <class Integer>
 void appendFixed(std::string& out, Integer value) {
     out.append(reinterpret_cast<const char*>(&value), sizeof value);
-}
-
-template <class Integer>
-Integer readFixed(ByteReader& reader) {
-    Integer value{};
-    std::memcpy(&value, reader.take(sizeof value).data(), sizeof value);
-    return value;
 }
 
 } // namespace
@@ -86,10 +80,12 @@ void RecordFile::refresh() {
 }
 
 std::string_view RecordFile::read(RecordRef ref) const {
+    const MissingPagesAsZeros guard;
     ByteReader reader(readable_);
     reader.take(raw(ref));
     const std::uint64_t size = reader.varint();
-    const auto expected = readFixed<std::uint32_t>(reader);
+    std::uint32_t expected = 0;
+    std::memcpy(&expected, reader.take(sizeof expected).data(), sizeof expected);
     const std::string_view bytes = reader.take(size);
     if (checksum(bytes, raw(ref)) != expected)
         throw IndexDamaged();
@@ -97,9 +93,10 @@ std::string_view RecordFile::read(RecordRef ref) const {
 }
 
 std::string_view RecordFile::manifest() const {
-    ByteReader reader(readable_);
-    reader.take(readable_.size() - sizeof(RecordRef));
-    return read(readFixed<RecordRef>(reader));
+    RecordRef ref = RecordRef::None;
+    if (pread(file_.get(), &ref, sizeof ref, static_cast<off_t>(readable_.size() - sizeof ref)) != sizeof ref)
+        throw IndexDamaged();
+    return read(ref);
 }
 
 } // namespace weft

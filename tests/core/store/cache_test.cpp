@@ -84,6 +84,17 @@ TEST_CASE("a damaged index is rebuilt, also in the middle of a request") {
     CHECK(same);
 }
 
+TEST_CASE("an index that is cut while it is open is rebuilt") {
+    const ScratchFolder scratch;
+    const OpenOptions options{.paths = {recordedTrace("known")}, .cacheFolder = scratch.path()};
+    const auto sound = namesAndTimes(OpenedTrace(options));
+    OpenedTrace trace(options);
+    for (const fs::path& file : pathsIn(Cache(scratch.path())))
+        fs::resize_file(file, 0);
+    const bool same = namesAndTimes(std::move(trace)) == sound;
+    CHECK(same);
+}
+
 TEST_CASE("a cache that cannot be written does not keep a trace from opening") {
     const ScratchFolder scratch;
     std::ofstream(scratch.path() / "file") << "not a folder";
