@@ -6,8 +6,8 @@ namespace weft {
 
 void runCache(const CommandLine& line) {
     const Cache cache;
-    if (line.clear)
-        cache.shrinkTo(0);
+    // This also removes what a killed program has left, which would not be counted.
+    cache.shrinkTo(line.clear ? 0 : Cache::defaultSizeLimit);
     const std::vector<Cache::Entry> entries = cache.entries();
     std::uint64_t bytes = 0;
     for (const Cache::Entry& entry : entries)

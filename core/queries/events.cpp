@@ -20,11 +20,14 @@ EventRecord describeEvent(const Index& index, const Event& event, const State* s
         record.comm = commOf(index, *event.thread);
     }
     for (std::size_t field = 0; field < type.fields.size(); ++field) {
-        FieldRecord value{type.fields[field].name, type.fields[field].scope};
+        const FieldType& described = type.fields[field];
+        const bool isCommon = index.bindings.of(event.stream).profile->isCommonField(described.name);
+        FieldRecord value{described.name, isCommon ? FieldScope::Context : described.scope};
         FieldText(index, event.type, field).append(value.text, index, event, state);
-        appendFieldJson(value.json, type.fields[field], event, field);
+        appendFieldJson(value.json, described, event, field);
         record.fields.push_back(std::move(value));
     }
+    std::ranges::stable_sort(record.fields, {}, &FieldRecord::scope);
     return record;
 }
 

@@ -1,7 +1,5 @@
 #include "core/store/event_store.hpp"
 
-#include <algorithm>
-
 namespace weft {
 
 EventStore::EventStore(std::vector<std::shared_ptr<const StoredTrace>> traces) : traces_(std::move(traces)) {
@@ -20,10 +18,6 @@ std::uint64_t EventStore::decodedEvents() const {
     for (const auto& trace : traces_)
         events += trace->events;
     return events;
-}
-
-bool EventStore::allStreamsEnded() const {
-    return std::ranges::all_of(streams_, [](const Stream& stream) { return stream.stored->ended; });
 }
 
 } // namespace weft

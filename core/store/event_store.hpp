@@ -32,7 +32,6 @@ public:
     const EventType& type(TypeId id) const { return *types_[raw(id)]; }
 
     std::uint64_t decodedEvents() const;
-    bool allStreamsEnded() const;
 
 private:
     std::vector<std::shared_ptr<const StoredTrace>> traces_;

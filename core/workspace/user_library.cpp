@@ -97,11 +97,4 @@ void UserLibrary::addRecentTrace(const RecentTrace& paths) {
         [whole = absolutePaths(paths)](Content& content) { putFirst(content.recentTraces, whole, maxRecentTraces); });
 }
 
-void UserLibrary::removeRecentTrace(const RecentTrace& paths) {
-    update([paths, whole = absolutePaths(paths)](Content& content) {
-        std::erase(content.recentTraces, paths);
-        std::erase(content.recentTraces, whole);
-    });
-}
-
 } // namespace weft

@@ -44,7 +44,6 @@ public:
     void setTemplate(const std::string& eventName, const std::string& pattern);
     /// Makes the paths absolute.
     void addRecentTrace(const RecentTrace& paths);
-    void removeRecentTrace(const RecentTrace& paths);
 
 private:
     using Change = std::function<void(Content&)>;

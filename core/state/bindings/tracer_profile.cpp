@@ -79,6 +79,7 @@ TracerProfile::TracerProfile(const TraceDescription& description) {
     host = value({"hostname", "host"});
     kernel = value({"kernel_release", "release"});
     architecture = value({"machine"});
+    tellsEndOfFlushes = tracer != Tracer::Ltt && (kernel.empty() || parseVersion(kernel) >= Version{3, 18});
 
     std::string versionText = value({"tracer_major"});
     for (const char* key : {"tracer_minor", "tracer_patchlevel"})

@@ -36,6 +36,14 @@ struct TracerProfile {
     bool streamsTellCoverage = false;
     /// It may have recorded one program's events only, and its trace does not say.
     bool mayFollowOneProgram = false;
+    /// Before Linux 3.18, a disk's cache flush has an event for its issue and none for its end.
+    bool tellsEndOfFlushes = true;
+
+    /// perf and ftrace begin each event's payload with the same fields, which LTTng would call its context.
+    bool isCommonField(std::string_view name) const {
+        return (tracer == Tracer::Perf && name.starts_with("perf_")) ||
+               ((tracer == Tracer::Perf || tracer == Tracer::Ftrace) && name.starts_with("common_"));
+    }
 };
 
 Departure decodeDeparture(std::int64_t state, StateEncoding encoding);

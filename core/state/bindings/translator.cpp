@@ -208,6 +208,13 @@ void Translator::leaveCall(const BoundEvent& event) {
 
 void Translator::diskEvent(const BoundEvent& event, DiskEvent::Step step) {
     const auto device = static_cast<std::uint32_t>(event.integer(Role::Device));
+    // Commands to a device that is no disk, such as polls of an empty drive, have the number 0.
+    if (event.has(Role::Device) && device == 0)
+        return;
+    const bool isFlush =
+        event.integer(Role::Size) == 0 && static_cast<std::int32_t>(event.integer(Role::Address)) == -1;
+    if (isFlush && !event.stream.profile->tellsEndOfFlushes)
+        return;
     machine_->apply(DiskEvent{step, device, names_.numbered(event, Numbering::Disk, device),
                               static_cast<std::uint64_t>(event.integer(Role::Address)),
                               static_cast<std::uint64_t>(event.integer(Role::Size)), operationOf(event)});

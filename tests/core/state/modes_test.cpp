@@ -150,6 +150,29 @@ TEST_CASE("frequency and idle level belong to the CPU that the event names") {
     CHECK_FALSE(trace.snapshot(3).cpus.at(0).idleLevel);
 }
 
+TEST_CASE("an old kernel's flushes, which never end, and commands to no disk are not in flight") {
+    const auto [kernel, inFlight] = GENERATE(table<std::string, std::size_t>({{"3.6.11", 0}, {"4.18.0", 1}}));
+    Running script({{"kernel_release", kernel}});
+    const auto request = [&](const std::string& step, int device, int sector, int sectors) {
+        script.event("block_rq_" + step, {{"dev", device}, {"sector", sector}, {"nr_sector", sectors}, {"rwbs", 17}});
+    };
+    request("issue", 8 << 20, 100, 8);
+    request("complete", 8 << 20, 100, 8);
+    request("issue", 8 << 20, -1, 0);
+    request("issue", 0, 0, 0);
+    const SystemSnapshot snapshot = OpenedTrace(script).snapshot(1);
+    REQUIRE(snapshot.disks.size() == 1);
+    CHECK(snapshot.disks[0].requests.size() == inFlight);
+}
+
+TEST_CASE("a perf event's own fields come before those that all have") {
+    const std::vector<EventRecord> events = OpenedTrace({.paths = {recordedTrace("perf-ctf")}}).events();
+    const auto change = std::ranges::find(events, "sched:sched_switch", &EventRecord::name);
+    REQUIRE(change != events.end());
+    CHECK(change->fields.front().name == "prev_comm");
+    CHECK(change->fields.back().scope == FieldScope::Context);
+}
+
 TEST_CASE("disk requests overlap, finish in any order and in parts, and take the name that the dump gives later") {
     Running script;
     const auto request = [&](int time, const std::string& step, int sector, int sectors, int flags) {

@@ -157,13 +157,12 @@ TEST_CASE("The library keeps the latest filters and traces first", "[workspace]"
     library.setTemplate("gone", "");
     for (std::size_t number = 0; number <= UserLibrary::maxRecentTraces; ++number)
         library.addRecentTrace({"t" + std::to_string(number)});
-    library.removeRecentTrace({"t20"});
 
     const UserLibrary::Content content = UserLibrary(folder.path()).content();
     CHECK(content.filterHistory == std::vector<std::string>{"a", "b"});
     CHECK(content.templates == std::map<std::string, std::string>{{"x", "{y}"}});
-    CHECK(content.recentTraces.size() == UserLibrary::maxRecentTraces - 1);
-    CHECK(content.recentTraces.front() == std::vector{fs::current_path() / "t19"});
+    CHECK(content.recentTraces.size() == UserLibrary::maxRecentTraces);
+    CHECK(content.recentTraces.front() == std::vector{fs::current_path() / "t20"});
 }
 
 TEST_CASE("A trace's identity goes with its content", "[workspace]") {
