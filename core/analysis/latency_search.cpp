@@ -53,10 +53,15 @@ FigureTable tableOf(const Index& index, const LatencyKind& kind, const std::vect
         builder.add({"result", "Result", Unit::Id}, &Span::value);
         builder.add({"object", "File or peer"}, [&](const Span& span) { return index.names.text(span.object); });
     } else if (kind.span == SpanKind::Disk) {
-        builder.add({"operation", "Operation"}, [](const Span& span) {
-            return span.value > 0 ? "read" : span.value < 0 ? "write" : "other";
+        const TraceCoverage coverage(index);
+        const auto isSized = [&](const Span& span) {
+            return span.value != 0 || (span.cpu != CpuId::None && coverage.hosts[raw(hostOf(span.cpu))].diskSizes);
+        };
+        builder.add({"operation", "Operation"}, [&](const Span& span) {
+            return span.value > 0 ? "read" : span.value < 0 ? "write" : isSized(span) ? "other" : "";
         });
-        builder.add({"bytes", "Size", Unit::Bytes}, [](const Span& span) { return std::abs(span.value); });
+        builder.add({"bytes", "Size", Unit::Bytes},
+                    [&](const Span& span) { return isSized(span) ? std::abs(span.value) : unknownFigure; });
     } else if (kind.span == SpanKind::Wakeup || kind.span == SpanKind::Timeslice) {
         builder.add({"priority", "Priority", Unit::Id}, [&](const Span& span) -> std::int64_t {
             const std::int16_t priority = index.tables.priorities.at(*index.file, span.thread, span.range.end);

@@ -19,6 +19,7 @@ TraceCoverage::TraceCoverage(const Index& index) {
             host.tallies[raw(binding.tally)] = true;
             host.reads |= isCall && binding.call->effect == FileEffect::Read;
             host.writes |= isCall && binding.call->effect == FileEffect::Write;
+            host.diskSizes |= binding.meaning == Meaning::DiskIssue && binding.has(Role::Size);
             hostOfType.push_back(id);
         }
     }

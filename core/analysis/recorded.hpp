@@ -16,6 +16,8 @@ struct Recorded : Coverage {
     bool writes = false;
     /// Its tracer counts the events that it drops.
     bool losses = false;
+    /// Its disk requests have sizes, without which a read or write is not told from other requests.
+    bool diskSizes = false;
 
     bool has(Topic topic) const { return topics.has(topic); }
     bool has(Tally tally) const { return tallies[raw(tally)]; }

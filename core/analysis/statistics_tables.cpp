@@ -294,10 +294,15 @@ private:
         const std::vector<NamedRow> rows = named(spansOf(SpanKind::Disk), true);
         TableBuilder builder(table("disks", "total_ns", Topic::Disks), rows);
         addSpans(builder, "Disk", "Requests");
-        addAmount(builder, {"reads", "Reads", Unit::Count}, Measure::DiskReads);
-        addAmount(builder, {"writes", "Writes", Unit::Count}, Measure::DiskWrites);
-        addAmount(builder, columnOf(BytesRead), Measure::DiskBytesRead);
-        addAmount(builder, columnOf(BytesWritten), Measure::DiskBytesWritten);
+        const auto addSized = [&](ColumnTitle title, Measure measure) {
+            builder.add(std::move(title), [&](const NamedRow& row) {
+                return totals_.coverage.hosts[raw(row.host)].diskSizes ? row.amounts[raw(measure)] : unknownFigure;
+            });
+        };
+        addSized({"reads", "Reads", Unit::Count}, Measure::DiskReads);
+        addSized({"writes", "Writes", Unit::Count}, Measure::DiskWrites);
+        addSized(columnOf(BytesRead), Measure::DiskBytesRead);
+        addSized(columnOf(BytesWritten), Measure::DiskBytesWritten);
         addHost(builder);
         for (FigureColumn& column : table("disks", "total_ns").columns)
             column.isDetail &= column.unit != Unit::Bytes;

@@ -40,6 +40,17 @@ TEST_CASE("files, disks and failed calls are those of the workload") {
     CHECK(figure(writer->table("event_types"), "syscall_entry_write", "count") == 507);
 }
 
+TEST_CASE("disk requests without sizes are counted, and their bytes are unknown") {
+    ScriptedTrace script;
+    script.at(10).event("block.rq_issue_fs", {{"hard_sector", 64}, {"rw", 1}});
+    script.at(30).event("block.rq_complete_fs", {{"hard_sector", 64}, {"rw", 1}});
+    OpenedTrace trace(script);
+    const StatisticsPointer statistics = statisticsOf(trace);
+    CHECK(figure(statistics->table("disks"), "disk", "total_ns") == 20);
+    CHECK(figure(statistics->table("disks"), "disk", "writes") == unknownFigure);
+    CHECK(figure(statistics->table("disks"), "disk", "written_bytes") == unknownFigure);
+}
+
 TEST_CASE("a CPU's time is divided among modes, interrupts and rest") {
     ScriptedTrace script;
     script.enableAllCalls().at(100).switchTo(0, 5).leave("read", 0).at(130).enter("read");
