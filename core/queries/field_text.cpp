@@ -37,8 +37,9 @@ std::string_view labelOf(const FieldType& type, std::uint64_t value) {
 
 /// Tracers leave many pointers unmarked. In a system call, `start` and the like are pointers too.
 bool namesAddress(std::string_view name, bool ofCall) {
-    static const absl::flat_hash_set<std::string_view> always{"ip",   "parent_ip", "call_site", "caller", "ptr",
-                                                              "addr", "address",   "baddr",     "vaddr",  "uaddr"};
+    static const absl::flat_hash_set<std::string_view> always{"ip",    "parent_ip", "call_site", "caller", "ptr",
+                                                              "addr",  "address",   "baddr",     "vaddr",  "uaddr",
+                                                              "timer", "hrtimer",   "function"};
     static const absl::flat_hash_set<std::string_view> inCalls{
         "buf",     "ubuf",      "buff", "buffer", "statbuf",   "brk",  "start", "uaddr2",
         "umyaddr", "uservaddr", "act",  "oact",   "nset",      "oset", "rqtp",  "rmtp",

@@ -6,6 +6,7 @@
 
 #include <QClipboard>
 #include <QGuiApplication>
+#include <QTextBlock>
 
 using namespace weft;
 using namespace weft::test;
@@ -117,4 +118,12 @@ TEST_CASE("The ruler counts from the start or by the clock") {
     driver.choose({"View", "Wall-Clock Time"});
     CHECK(driver.find<TimeRuler>().baseText() == "17:02:24.673");
     CHECK(driver.events().cellText(driver.events().topRow(), 0).startsWith("17:02:24.673"));
+}
+
+TEST_CASE("The inspector's captions keep to one line") {
+    Driver driver(recordedTrace("known"));
+    driver.clickThread(known::sleeper, known::sleeperSleeps);
+    const QTextCursor caption = driver.tab().view<Inspector>()->document()->find("Status");
+    REQUIRE_FALSE(caption.isNull());
+    CHECK(caption.block().layout()->lineCount() == 1);
 }

@@ -4,8 +4,9 @@ namespace weft {
 
 namespace {
 
+// A page has dozens of these and of captions, so they do with as little CSS as they can: it is slow to apply.
 QString coloured(const QColor& colour, const QString& html) {
-    return "<span style='color:" + colour.name() + "'>" + html + "</span>";
+    return "<font color='" + colour.name() + "'>" + html + "</font>";
 }
 
 } // namespace
@@ -17,8 +18,8 @@ void DetailsPage::heading(const QString& html) {
 }
 
 void DetailsPage::row(const QString& caption, const QString& html) {
-    rows_ += "<tr><td style='padding-right:10px; white-space:pre'>" + dim(caption.toHtmlEscaped()) +
-             "</td><td width=100%>" + html + "</td></tr>";
+    rows_ += "<tr><td style='white-space:pre'>" + dim(caption.toHtmlEscaped() + "   ") + "</td><td width=100%>" + html +
+             "</td></tr>";
 }
 
 void DetailsPage::line(const QString& html) {
