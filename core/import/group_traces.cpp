@@ -47,6 +47,33 @@ std::string identity(const TraceLocation& location) {
     }
 }
 
+/// Judges by the bytes at the end of `part`, for the reason that fingerprint() gives.
+bool isBeginningOf(const std::filesystem::path& part, const std::filesystem::path& whole) {
+    constexpr std::uint64_t mostBytes = 64 << 10;
+    const std::uint64_t size = sizeOf(part);
+    const std::uint64_t count = std::min(size, mostBytes);
+    return readPart(part, size - count, count) == readPart(whole, size - count, count) &&
+           readHead(part, count) == readHead(whole, count);
+}
+
+/// A CTF trace's copies share its UUID, and are sorted out stream by stream.
+bool isCutCopyOf(const TraceLocation& part, const TraceLocation& whole) {
+    if (part.format == TraceFormat::Ctf || part.format != whole.format)
+        return false;
+    if (part.format != TraceFormat::Ltt)
+        return sizeOf(part.path) < sizeOf(whole.path) && isBeginningOf(part.path, whole.path);
+    bool isShorter = false;
+    for (const std::filesystem::path& file : part.files) {
+        const std::filesystem::path other = whole.path / file.filename();
+        if (!isStream(file))
+            continue;
+        if (!isBeginningOf(file, other))
+            return false;
+        isShorter |= sizeOf(file) < sizeOf(other);
+    }
+    return isShorter;
+}
+
 } // namespace
 
 std::vector<TraceSource> groupTraces(std::span<const TraceLocation> locations, const std::stop_token& stop) {
@@ -57,6 +84,8 @@ std::vector<TraceSource> groupTraces(std::span<const TraceLocation> locations, c
     for (const TraceLocation& location : locations) {
         if (stop.stop_requested())
             return {};
+        if (std::ranges::any_of(locations, [&](const TraceLocation& other) { return isCutCopyOf(location, other); }))
+            continue;
         const auto [entry, isNew] = indexes.try_emplace(identity(location), sources.size());
         if (isNew)
             sources.emplace_back();

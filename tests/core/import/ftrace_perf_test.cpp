@@ -83,6 +83,17 @@ TEST_CASE("recordings of one kernel that have the same size are not taken for co
     CHECK(traces() == 2);
 }
 
+TEST_CASE("a copy that was cut short gives way to the whole file") {
+    const ScratchFolder scratch;
+    const fs::path whole = scratch.copyOf("ftrace-v6.dat");
+    const fs::path cut = scratch.path() / "cut.dat";
+    fs::copy(whole, cut);
+    fs::resize_file(cut, sizeOf(whole) - 20'000);
+    const ImportedTrace trace = importTrace(scratch.path());
+    CHECK(trace.eventCount() == 14034);
+    CHECK(trace.problems.empty());
+}
+
 TEST_CASE("a bad page of trace.dat costs that page alone") {
     const ScratchFolder scratch;
     const fs::path file = scratch.copyOf("ftrace-v6.dat");
