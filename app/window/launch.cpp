@@ -5,6 +5,8 @@
 #include "core/base/time_text.hpp"
 #include "views/common/text.hpp"
 
+#include <QAbstractAnimation>
+
 namespace weft {
 
 namespace {
@@ -15,6 +17,14 @@ std::optional<Timestamp> timeOption(const char* name, const std::string& text, T
     } catch (const InputError& error) {
         throw InputError(std::string(name) + ": " + error.what());
     }
+}
+
+/// A field's clear button, for one, fades in for longer than a small trace takes to open.
+bool isFading(const QWidget& window) {
+    const QList<QAbstractAnimation*> all = window.findChildren<QAbstractAnimation*>();
+    return std::any_of(all.begin(), all.end(), [](const QAbstractAnimation* animation) {
+        return animation->state() == QAbstractAnimation::Running && animation->totalDuration() >= 0;
+    });
 }
 
 } // namespace
@@ -84,7 +94,8 @@ void Launch::applyTimes(TraceModel& model) {
 
 void Launch::saveScreenshotIfDrawn() {
     // Laying out the window can still give a view more rows to ask for.
-    quietChecks_ = !model_ || model_->settled() ? quietChecks_ + 1 : 0;
+    const bool isSettled = (!model_ || model_->settled()) && !isFading(window_);
+    quietChecks_ = isSettled ? quietChecks_ + 1 : 0;
     if (quietChecks_ < 3)
         return;
     const QString path = fromPath(options_.screenshot);
