@@ -34,6 +34,17 @@ struct EnumLabel {
     }
 };
 
+/// The name of a flag in an integer field.
+struct BitName {
+    std::string name;
+    std::uint64_t mask = 0;
+
+    template <class Archive>
+    void serialize(Archive& archive) {
+        archive(name, mask);
+    }
+};
+
 struct FieldType {
     std::string name;
     FieldKind kind = FieldKind::Unsigned;
@@ -41,12 +52,15 @@ struct FieldType {
     /// The trace asks for hexadecimal. For a Json field this concerns the elements of an array.
     bool hexadecimal = false;
     std::vector<EnumLabel> labels;
+    /// For the `prev_state` of a switch, if the trace says what its bits mean: the kernel's letters, and "+" for the
+    /// bit of a preemption.
+    std::vector<BitName> bitNames;
 
     bool isInteger() const { return kind == FieldKind::Unsigned || kind == FieldKind::Signed; }
 
     template <class Archive>
     void serialize(Archive& archive) {
-        archive(name, kind, scope, hexadecimal, labels);
+        archive(name, kind, scope, hexadecimal, labels, bitNames);
     }
 };
 
@@ -93,10 +107,15 @@ struct TraceDescription {
     std::vector<std::string> channels;
     std::vector<EventType> types;
     std::vector<StreamDescription> streams;
+    /// By TID, the names that the tracer saved beside the events: each is the last that it saw of that TID.
+    std::map<std::int32_t, std::string> threadNames;
+    /// What the trace adds to its raw clock, as LTTng does to make wall time of the time since boot.
+    Duration clockOffset{};
 
     template <class Archive>
     void serialize(Archive& archive) {
-        archive(path, format, environment, clockIdentity, clockIsWallTime, reportsLosses, channels, types, streams);
+        archive(path, format, environment, clockIdentity, clockIsWallTime, reportsLosses, channels, types, streams,
+                threadNames, clockOffset);
     }
 };
 
