@@ -57,19 +57,24 @@ bool isKnown(Figure figure, const Recorded& host) {
     case Life: return true;
     case LostEvents: return host.losses;
     case User:
-    case Kernel: return switches && host.allCalls;
+    case Kernel: return switches && host.has(Subtopic::AllCalls);
     case Irq: return switches && host.has(Topic::Irqs);
     case SoftIrq: return switches && host.has(Topic::SoftIrqs);
     // Without wake-ups, nothing tells where a sleep ends and the wait for a CPU begins.
     case WaitForCpu:
     case Sleeping:
     case Blocked:
-    case Stopped: return switches && host.has(Topic::Wakeups);
+    case Stopped: return switches && host.has(Topic::Wakeups) && host.reach != Reach::OwnEvents;
+    case Timeslices:
+    case LongestTimeslice:
+    case Migrations: return switches && host.reach != Reach::OwnEvents;
+    case Idle:
+    case Switches: return switches && host.reach == Reach::AllThreads;
     case Syscalls: return host.has(Topic::Syscalls);
     case Irqs: return host.has(Topic::Irqs);
     case SoftIrqs: return host.has(Topic::SoftIrqs);
-    case BytesRead: return host.reads;
-    case BytesWritten: return host.writes;
+    case BytesRead: return host.has(Subtopic::Reads);
+    case BytesWritten: return host.has(Subtopic::Writes);
     default: break;
     }
     return figure < PageFaults ? switches

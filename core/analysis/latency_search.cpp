@@ -55,7 +55,8 @@ FigureTable tableOf(const Index& index, const LatencyKind& kind, const std::vect
     } else if (kind.span == SpanKind::Disk) {
         const TraceCoverage coverage(index);
         const auto isSized = [&](const Span& span) {
-            return span.value != 0 || (span.cpu != CpuId::None && coverage.hosts[raw(hostOf(span.cpu))].diskSizes);
+            return span.value != 0 ||
+                   (span.cpu != CpuId::None && coverage.hosts[raw(hostOf(span.cpu))].has(Subtopic::DiskSizes));
         };
         builder.add({"operation", "Operation"}, [&](const Span& span) {
             return span.value > 0 ? "read" : span.value < 0 ? "write" : isSized(span) ? "other" : "";
@@ -83,7 +84,7 @@ FigureTable tableOf(const Index& index, const LatencyKind& kind, const std::vect
 
 LatencySearch::LatencySearch(const Index& index, LatencyQuery query)
     : query_(std::move(query)), periods_(index, query_.scope.range), result_{.range = periods_.range()} {
-    const TraceCoverage coverage(index);
+    const TraceCoverage coverage(index, result_.range);
     if (const Topic topic = latencyKindOf(query_.kind).topic; !coverage.anyHas(topic))
         result_.lacks = topic;
     else if (query_.kind == SpanKind::Wakeup && !coverage.anyHas(Topic::Switches))

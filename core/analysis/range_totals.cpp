@@ -15,6 +15,12 @@ HostId hostOf(const Index& index, ThreadId thread, CpuId cpu) {
     return thread == ThreadId::None ? HostId{} : index.tables.threads[thread].identity.host;
 }
 
+HostId hostOf(const Index& index, TypeId type) {
+    if (raw(type) >= index.store.typeCount())
+        throw IndexDamaged();
+    return index.bindings.channels()[index.bindings.channelOf(type)].host;
+}
+
 Figure figureOf(RowState state) {
     switch (state) {
     case RowState::Running: return Figure::UnknownMode;
@@ -62,7 +68,7 @@ void NamedTotals::add(const NamedTotals& other) {
 }
 
 RangeTotals::RangeTotals(const Index& index, Scope asked)
-    : scope(std::move(asked)), coverage(index), threads(index.tables.threads.records().size()),
+    : scope(std::move(asked)), coverage(index, scope.range), threads(index.tables.threads.records().size()),
       hosts(coverage.hosts.size()), types(index.store.typeCount()), periods_(index, scope.range) {
     scope.range = periods_.range();
 }
@@ -103,7 +109,7 @@ void RangeTotals::add(HostId host, ThreadId thread, CpuId cpu, Figure figure, st
 
 void RangeTotals::add(const Index& index, const Sum& sum) {
     const HostId host =
-        sum.measure == Measure::Events ? coverage.hostOfType.at(sum.item) : hostOf(index, sum.thread, sum.cpu);
+        sum.measure == Measure::Events ? hostOf(index, TypeId{sum.item}) : hostOf(index, sum.thread, sum.cpu);
     const auto count = [&](Figure figure) { add(host, sum.thread, sum.cpu, figure, sum.amount); };
     const auto countIn = [&](ByName& names) {
         names[{host, NameId{sum.item}}].amounts[raw(sum.measure)] += sum.amount;
@@ -118,10 +124,12 @@ void RangeTotals::add(const Index& index, const Sum& sum) {
     case Measure::CpuTime:
         if (index.tables.threads[sum.thread].identity.kind != ThreadKind::Idle) {
             count(Figure::OnCpu);
-            count(figureOf(idAt<RowState>(sum.item)));
+            // The parts add up to the whole, also where some of them cannot be told apart.
+            const Figure part = figureOf(idAt<RowState>(sum.item));
+            count(isKnown(part, coverage.hosts.at(raw(host))) ? part : Figure::UnknownMode);
         }
         return;
-    case Measure::Arrivals: count(Figure::Timeslices); return count(Figure::Switches);
+    case Measure::Arrivals: return count(Figure::Switches);
     case Measure::Migrations: return count(Figure::Migrations);
     case Measure::VoluntarySwitches: return count(Figure::VoluntarySwitches);
     case Measure::Preemptions:
@@ -144,12 +152,14 @@ void RangeTotals::add(const Index& index, const SpanGroup& group) {
     const HostId host = hostOf(index, span.thread, span.cpu);
     const auto count = static_cast<std::int64_t>(group.count);
     spans[span.kind][{host, span.name}].add({count, group.total, span.range.length()});
-    if (span.kind == SpanKind::Timeslice)
+    if (span.kind == SpanKind::Timeslice) {
+        add(host, span.thread, span.cpu, Figure::Timeslices, count);
         add(host, span.thread, span.cpu, Figure::LongestTimeslice, span.range.length().count());
-    else if (span.kind == SpanKind::Syscall)
+    } else if (span.kind == SpanKind::Syscall) {
         add(host, span.thread, span.cpu, Figure::Syscalls, count);
-    else if (span.kind == SpanKind::Irq || span.kind == SpanKind::SoftIrq)
+    } else if (span.kind == SpanKind::Irq || span.kind == SpanKind::SoftIrq) {
         add(host, span.thread, span.cpu, span.kind == SpanKind::Irq ? Figure::Irqs : Figure::SoftIrqs, count);
+    }
 }
 
 void RangeTotals::addThreadRow(const Index& index, ThreadId thread) {
@@ -198,7 +208,7 @@ void RangeTotals::addCpuRows(const Index& index) {
         figures[Figure::Unknown] = scope.range.length().count();
         for (const Figure figure :
              {Figure::User, Figure::Kernel, Figure::UnknownMode, Figure::Irq, Figure::SoftIrq, Figure::Idle})
-            figures[Figure::Unknown] -= figures[figure];
+            figures[Figure::Unknown] -= isKnown(figure, coverage.hosts.at(raw(hostOf(cpu)))) ? figures[figure] : 0;
         for (const Figure figure : fromRows)
             hosts.at(raw(hostOf(cpu))).add(figure, figures[figure]);
     }

@@ -296,7 +296,8 @@ private:
         addSpans(builder, "Disk", "Requests");
         const auto addSized = [&](ColumnTitle title, Measure measure) {
             builder.add(std::move(title), [&](const NamedRow& row) {
-                return totals_.coverage.hosts[raw(row.host)].diskSizes ? row.amounts[raw(measure)] : unknownFigure;
+                return totals_.coverage.hosts[raw(row.host)].has(Subtopic::DiskSizes) ? row.amounts[raw(measure)]
+                                                                                      : unknownFigure;
             });
         };
         addSized({"reads", "Reads", Unit::Count}, Measure::DiskReads);

@@ -59,7 +59,8 @@ inline void PeriodAccumulator::add(const Span& span) {
 
 void PeriodAccumulator::add(const Journal& journal) {
     for (const EventNote& event : journal.events)
-        add(Measure::Events, event.thread, event.cpu, raw(event.type), 1);
+        if (!event.isCopy)
+            add(Measure::Events, event.thread, event.cpu, raw(event.type), 1);
     for (const auto& change : journal.threadChanges)
         if (isOnCpu(change.previous.state))
             add(Measure::CpuTime, change.owner, change.previous.cpu, raw(change.previous.state),

@@ -24,7 +24,8 @@ public:
 
     void count(const Index& index, const Event& event) {
         // After a rebuild of the index, the event that met the damage comes again.
-        if (event.position < next_ || !query_.scope.has(event.thread ? event.thread->id : ThreadId::None, event.cpu) ||
+        if (event.position < next_ || event.isCopy ||
+            !query_.scope.has(event.thread ? event.thread->id : ThreadId::None, event.cpu) ||
             (!query_.filter.matchesAll() && !matcher_.matches(index, event)))
             return;
         key_.clear();

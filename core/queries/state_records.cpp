@@ -60,7 +60,7 @@ CpuState describeCpu(const Index& index, const State& state, const Cpu& cpu, Tim
                     .host = index.bindings.hostNames()[raw(hostOf(cpu.id))],
                     .cpu = numberOf(cpu.id).value_or(0),
                     .stack = describeStack(index, state.threads[cpu.current], now),
-                    .inGap = cpu.losses > 0 || cpu.absentStreams > 0};
+                    .inGap = cpu.gap.isOpen()};
     if (const Thread* thread = state.runningOn(cpu)) {
         result.thread = thread->id;
         result.tid = thread->tid;

@@ -1,5 +1,6 @@
 #include "core/queries/summary.hpp"
 
+#include "core/analysis/recorded.hpp"
 #include "core/requests/index.hpp"
 #include "core/requests/job.hpp"
 
@@ -67,9 +68,9 @@ TraceSummary summarise(const Index& index) {
         summary.traces.push_back(std::move(properties));
         summary.problems.insert(summary.problems.end(), trace.problems.begin(), trace.problems.end());
     }
-    for (const Coverage& coverage : index.bindings.coverage())
-        for (std::size_t topic = 0; topic < topicCount; ++topic)
-            summary.recorded[topic] = summary.recorded[topic] || coverage.topics.has(idAt<Topic>(topic));
+    const TraceCoverage coverage(index);
+    for (std::size_t topic = 0; topic < topicCount; ++topic)
+        summary.recorded[topic] = coverage.anyHas(idAt<Topic>(topic));
     return summary;
 }
 

@@ -4,6 +4,7 @@
 #include "core/history/tables.hpp"
 #include "core/state/bindings/bindings.hpp"
 #include "core/state/checkpoint.hpp"
+#include "core/state/survey/notes.hpp"
 
 namespace weft {
 
@@ -21,6 +22,7 @@ struct Index {
     Bindings bindings;
     /// Holds the checkpoints and the tables.
     std::shared_ptr<RecordFile> file;
+    NoteTable notes;
     CheckpointTable checkpoints;
     Tables tables;
     std::uint64_t events = 0;
@@ -36,7 +38,7 @@ struct Index {
 
     template <class Archive>
     void serialize(Archive& archive) {
-        archive(names, checkpoints, tables, events, range);
+        archive(names, notes, checkpoints, tables, events, range);
     }
 };
 

@@ -1,6 +1,7 @@
 #include "core/requests/indexer.hpp"
 
 #include "core/state/player.hpp"
+#include "core/state/survey/survey.hpp"
 #include "core/store/long_record.hpp"
 #include "core/store/serialize.hpp"
 
@@ -30,6 +31,10 @@ bool Indexer::step() {
     if (!loader_->collect())
         return false;
     if (!index_) {
+        if (!loader_->finished() && Bindings::needsEvents(loader_->traces())) {
+            progress_ = loader_->progress();
+            return false;
+        }
         traceKeys_ = loader_->keys();
         startPass(loader_->traces());
     }
@@ -77,7 +82,8 @@ void Indexer::startPass(std::vector<std::shared_ptr<const StoredTrace>> traces) 
     Cache::Draft draft = cache_.create();
     draftPath_ = draft.path;
     index_ = std::make_unique<Index>(std::move(traces), std::make_shared<RecordFile>(std::move(draft.file)));
-    player_ = std::make_unique<Player>(index_->store, index_->bindings, index_->names);
+    player_ = std::make_unique<Player>(index_->store, index_->bindings, index_->names, index_->notes, *index_->file);
+    survey_ = std::make_unique<Survey>(index_->store, index_->bindings, index_->names);
     player_->setJournal(&journal_);
     nextCheckpoint_ = checkpointInterval();
 }
@@ -91,6 +97,8 @@ bool Indexer::continuePass() {
     Index& index = *index_;
     Player& player = *player_;
     const std::uint64_t eventsBefore = index.events;
+    if (player.position() == index.notes.end())
+        return survey_->advance(2 * journalsPerStep * eventsPerJournal, *index.file, index.notes);
     if (const Event* first = index.events == 0 ? player.next() : nullptr)
         index.range.begin = first->time;
 
@@ -127,6 +135,7 @@ void Indexer::finishPass() {
     index.complete = true;
     phase_ = Phase::Complete;
     player_.reset();
+    survey_.reset();
     loader_.reset();
 }
 
@@ -137,6 +146,7 @@ void Indexer::stop() {
     if (!index_)
         startPass({});
     player_.reset();
+    survey_.reset();
     index_->stopped = true;
     phase_ = Phase::Stopped;
 }

@@ -7,6 +7,7 @@
 namespace weft {
 
 class Player;
+class Survey;
 
 /// Produces the Index of a set of traces: from the cache, or in a first pass over the events as they are decoded.
 /// Its methods throw OpenError and IndexDamaged.
@@ -46,6 +47,7 @@ private:
     Phase phase_ = Phase::Reading;
     std::unique_ptr<TraceLoader> loader_;
     std::unique_ptr<Index> index_;
+    std::unique_ptr<Survey> survey_;
     std::unique_ptr<Player> player_;
     Journal journal_;
     std::uint64_t nextCheckpoint_ = 0;

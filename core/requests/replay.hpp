@@ -8,7 +8,8 @@ namespace weft {
 /// A Player over the indexed events that can seek. A seek goes on from where it is when that is the shorter way.
 class Replay {
 public:
-    explicit Replay(const Index& index) : index_(&index), player_(index.store, index.bindings, index.names) {}
+    explicit Replay(const Index& index)
+        : index_(&index), player_(index.store, index.bindings, index.names, index.notes, *index.file) {}
 
     /// To the last checkpoint or waypoint that holds no event after `time`, or none from `position` on.
     void seekClosest(Timestamp time);

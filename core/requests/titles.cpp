@@ -26,6 +26,7 @@ std::string rowTitle(const Index& index, RowKey row) {
     case RowKind::Frequency: return "Frequency";
     case RowKind::IdleLevel: return "Idle level";
     case RowKind::Gaps: return "Missing events";
+    case RowKind::OtherLosses: return "Other lost events";
     case RowKind::Irq:
     case RowKind::SoftIrq:
     case RowKind::Trap: return index.text(NameId{row.part});

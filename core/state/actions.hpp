@@ -42,13 +42,11 @@ enum class Departure : std::uint8_t {
 struct Switch {
     Mention to;
     Departure departure = Departure::Unknown;
-    /// Set where the CPU's next recorded switch takes off another TID than `to`'s, or one that is not known.
-    std::optional<Tid> nextLeaver;
 };
 
 struct Wake {
     enum class Stage : std::uint8_t {
-        Sent,     ///< In the waker's context; an Arrived follows.
+        Sent,     ///< In the waker's context. An Arrived follows, if those are recorded.
         Arrived,  ///< The thread is runnable, perhaps after a hop to its own CPU.
         Complete, ///< In the waker's context, and no other event follows.
     };
@@ -56,8 +54,8 @@ struct Wake {
     Stage stage = Stage::Complete;
     Mention thread;
     bool isNewThread = false;
-    /// The event's CPU is the one that the thread is to run on.
-    bool onTargetCpu = false;
+    /// Sent: where the thread last ran. Arrived: where it is to run.
+    CpuId target = CpuId::None;
     /// Irq or SoftIrq, where the event itself says that it fired in one.
     Mode context = Mode::Unknown;
 };
@@ -114,26 +112,8 @@ struct DiskEvent {
     std::uint64_t sector = 0;
     std::uint64_t sectors = 0;
     DiskOperation operation = DiskOperation::Other;
-};
-
-/// A stream's record breaks off or resumes.
-struct GapEdge {
-    bool begins = false;
-    /// Events were lost, as opposed to time that the stream does not cover.
-    bool isLoss = false;
-    /// What the stream would have told.
-    Topics topics;
-};
-
-/// What a host's traces recorded, as far as it changes what the machine may conclude.
-struct Coverage {
-    Topics topics;
-    /// All calls are recorded, so a thread outside one runs its own code.
-    bool allCalls = false;
-    bool exits = false;
-    bool frees = false;
-    bool firstWakeups = false;
-    bool requeues = false;
+    /// A command that goes straight to the device, such as SMART's. Its issue and its end share no sector or size.
+    bool isPassthrough = false;
 };
 
 } // namespace weft

@@ -85,6 +85,8 @@ struct EventNote {
     TypeId type{};
     ThreadId thread = ThreadId::None;
     CpuId cpu = CpuId::None;
+    /// Another stream has recorded the same event.
+    bool isCopy = false;
 };
 
 /// Few enough for a journal to stay in the processor's cache.

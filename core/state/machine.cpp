@@ -65,10 +65,6 @@ void note(std::vector<ActivityChange<Owner>>& changes, Owner owner, const Activi
 
 } // namespace
 
-Machine::Machine(std::span<const Coverage> coverage, NameTable& names) : coverage_(coverage), names_(&names) {
-    state_.hosts.resize(coverage.size());
-}
-
 Cpu& Machine::addCpu(CpuId id) {
     const auto number = numberOf(id);
     if (number && *number >= host_->cpus.size())

@@ -3,6 +3,7 @@
 #include "core/state/actions.hpp"
 #include "core/state/journal.hpp"
 #include "core/state/name_table.hpp"
+#include "core/state/survey/notes.hpp"
 
 namespace weft {
 
@@ -11,8 +12,8 @@ namespace weft {
 /// at() says where and when the next actions happen. They concern that CPU's current thread unless they name one.
 class Machine {
 public:
-    /// `coverage` has an entry per host, and like `names` outlives the machine.
-    Machine(std::span<const Coverage> coverage, NameTable& names);
+    /// `names` outlives the machine.
+    explicit Machine(NameTable& names) : names_(&names) {}
 
     const State& state() const { return state_; }
     void restore(State state) {
@@ -36,16 +37,24 @@ public:
     const Cpu& cpu() const { return *cpu_; }
     Timestamp now() const { return now_; }
     Position position() const { return position_; }
+    bool records(Topic topic) const { return coverage().has(topic); }
+    /// Whether current() holds for an event that does not name its own thread.
+    bool switchesTellThread() const { return records(Topic::Switches) && cpu_->switchesAreSeen(); }
 
     // machine_threads.cpp: who is who.
     /// The CPU is found to run this thread, whatever was thought before.
     void confirmCurrent(const Mention& thread);
+    /// The thread of this TID that has just left the CPU, or null. The kernel goes on in its name for some events,
+    /// until the stacks are switched.
+    const Thread* leaver(Tid tid) const;
     /// The event does not tell its thread, and no switches do.
     void forgetCurrent();
     /// The thread of a user-space event: the one on its CPU, else the one that its context names. Null if unknown.
     Thread* userThread(const LocalIds& ids, NameId name);
     void mention(const Mention& thread);
     void rename(const Mention& thread);
+    /// The event does not say which thread.
+    void rename(NameId from, NameId to);
     void brand(NameId name);
     void markKernelThread(Tid tid);
     void dumpThread(const DumpedThread& dumped);
@@ -93,16 +102,13 @@ public:
     void leaveFunction(const Thread& thread, std::uint64_t address);
 
     // machine_gaps.cpp
-    /// A stream that tells of this CPU's switches is yet to begin.
-    void expectStream();
-    void apply(const GapEdge& edge);
-    /// Shows the CPU as covered or not. Until startHost() none is.
-    void showCoverage();
-    void startHost();
+    /// It moves to the note's time and place.
+    void apply(const Note& note);
+    /// The threads within reach, where that is not all of them: sorted, and kept alive by the caller.
+    void setFollowed(std::span<const HostTid> followed) { followed_ = followed; }
 
 private:
-    const Coverage& coverage() const { return coverage_[raw(hostId_)]; }
-    bool records(Topic topic) const { return coverage().topics.has(topic); }
+    const Coverage& coverage() const { return host_->coverage; }
 
     // machine.cpp: keeping threads, CPUs and the journal in step.
     Cpu& addCpu(CpuId id);
@@ -129,9 +135,12 @@ private:
     void learnLocalIds(Thread& thread, const LocalIds& ids);
     Thread& byLocalIds(const LocalIds& ids);
 
-    void putOnCpu(Thread& thread);
+    void putOnCpu(Thread& thread, bool staysInSight);
+    void noteLeaver(const Thread& thread);
     /// Takes a CPU's thread off it without knowing what became of that thread.
     void vacate(Cpu& cpu);
+    /// Whether the trace will show when a thread that leaves its CPU with this status runs again.
+    bool seesReturn(const Thread& thread, Status status) const;
     Status statusAfter(const Thread& thread, Departure departure) const;
     Waker currentWaker(Mode context);
     void makeRunnable(Thread& thread);
@@ -141,6 +150,8 @@ private:
     void takeOverTid(Thread& thread, Tid tid);
     void die(Thread& thread, bool reaped);
     void retire(Thread& thread);
+    /// A thread is freed in some other one's time, which a filter may leave out.
+    bool seesFrees() const { return coverage().has(Subtopic::Frees) && coverage().reach == Reach::AllThreads; }
 
     void push(Thread& thread, const Frame& frame);
     /// Drops the frames above the first `depth`.
@@ -158,14 +169,26 @@ private:
     NameId resolvePath(FileTable& files, const CallArguments& call);
 
     void showDisk(std::uint32_t device, const Disk& disk);
+    /// None for no call.
+    void showCall(ThreadId thread, std::size_t depth, NameId function);
     void dropUserCalls(ThreadId thread);
 
+    /// Whether the trace has the switches that take it off its CPUs.
+    bool follows(const Thread& thread) const {
+        return records(Topic::Switches) && (coverage().reach == Reach::AllThreads || isFollowed(thread));
+    }
+    bool isFollowed(const Thread& thread) const;
+    void setCoverage(const Coverage& next);
+    void setGap(const CpuGap& gap);
+    /// Nothing more is known of what it does.
+    void loseSightOf(Thread& thread);
+    void forgetFiles(Thread& thread);
     void forgetThreads(Topics topics);
     void forgetResources(Topics topics);
     void forgetMode(Thread& thread);
 
-    std::span<const Coverage> coverage_;
     NameTable* names_;
+    std::span<const HostTid> followed_;
     State state_;
     Journal* journal_ = nullptr;
 

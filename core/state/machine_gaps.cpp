@@ -1,47 +1,92 @@
+#include "core/base/errors.hpp"
 #include "core/state/machine.hpp"
 
 namespace weft {
 
-void Machine::expectStream() {
-    ++cpu_->absentStreams;
+bool Machine::isFollowed(const Thread& thread) const {
+    return std::ranges::binary_search(followed_, HostTid{hostId_, thread.tid});
 }
 
-void Machine::showCoverage() {
-    const bool uncovered = cpu_->absentStreams > 0 || (!host_->started && records(Topic::Switches));
-    if (host_->started && records(Topic::Switches))
-        show(*cpu_);
-    showRow({RowKind::Gaps, raw(cpu_->id)}, cpu_->losses > 0 ? RowState::Lost
-                                            : uncovered      ? RowState::Uncovered
-                                                             : RowState::Absent);
-}
-
-void Machine::startHost() {
-    host_->started = true;
-}
-
-void Machine::apply(const GapEdge& edge) {
-    const int step = edge.begins ? 1 : -1;
-    const bool switches = edge.topics.has(Topic::Switches);
-    if (edge.isLoss) {
-        cpu_->losses += step;
-        cpu_->switchLosses += switches ? step : 0;
-    } else if (switches) {
-        cpu_->absentStreams += step;
+void Machine::apply(const Note& note) {
+    if (raw(note.host) >= state_.hosts.size())
+        throw IndexDamaged();
+    at(note.at.time, note.at.position, note.host, note.cpu);
+    switch (note.kind) {
+    case Note::Kind::Coverage: return setCoverage(note.coverage);
+    case Note::Kind::Gap: return setGap(note.gap);
+    case Note::Kind::Runs:
+        if (cpu_->switchesAreSeen())
+            confirmCurrent(note.thread);
+        return;
+    default: break;
     }
-    if (position_ != Position{0})
-        showCoverage();
+
+    Thread* thread = find(note.thread.tid);
+    if (!thread || thread->isRunning() || thread->status == Status::Zombie)
+        return;
+    if (note.kind == Note::Kind::WokenAlready) {
+        makeRunnable(*thread);
+    } else if (note.kind == Note::Kind::WokenUnseen) {
+        setStatus(*thread, Status::Unknown);
+    } else if (!cpuRunning(*thread)) {
+        forgetMode(*thread);
+        forgetFiles(*thread);
+        loseSightOf(*thread);
+    }
+}
+
+void Machine::setCoverage(const Coverage& next) {
+    Topics ending = coverage().topics.without(next.topics);
+    if (records(Topic::Switches) && next.reach < coverage().reach)
+        ending.add(Topic::Switches);
+    if (coverage().has(Subtopic::AllCalls) && !next.has(Subtopic::AllCalls))
+        ending.add(Topic::Syscalls);
+    for (Cpu& cpu : host_->cpus) {
+        if (cpu.id == CpuId::None || ending.empty())
+            continue;
+        cpu_ = &cpu;
+        forgetThreads(ending);
+        forgetResources(ending);
+    }
+    host_->coverage = next;
+}
+
+void Machine::setGap(const CpuGap& gap) {
+    const CpuGap before = std::exchange(cpu_->gap, gap);
+    if (gap.look != before.look)
+        showRow({RowKind::Gaps, raw(cpu_->id)}, gap.look);
+    if (gap.losesOthers != before.losesOthers)
+        showRow({RowKind::OtherLosses, raw(cpu_->id)}, gap.losesOthers ? RowState::Lost : RowState::Absent);
 
     // At both edges: what other CPUs told during the gap may have been overtaken on this one.
-    if (edge.topics.has(Topic::UserCalls) && edge.isLoss) {
+    Topics topics = gap.missing.without(before.missing);
+    topics.add(before.missing.without(gap.missing));
+    if (topics.has(Topic::UserCalls)) {
         const Thread* running = state_.runningOn(*cpu_);
         for (const Thread& thread : state_.threads)
             if (thread.alive && thread.host == hostId_ && (&thread == running || !thread.isRunning()))
                 dropUserCalls(thread.id);
     }
-    if (host_->started) {
-        forgetThreads(edge.topics);
-        forgetResources(edge.topics);
+    if (!topics.without({Topic::UserCalls}).empty()) {
+        forgetThreads(topics);
+        forgetResources(topics);
     }
+    if (records(Topic::Switches))
+        show(*cpu_);
+}
+
+void Machine::loseSightOf(Thread& thread) {
+    thread.waker = {};
+    // Its last switch may be among the missing, and nothing else would end it.
+    if (thread.exited && thread.isKnown())
+        die(thread, true);
+    else
+        setStatus(thread, Status::Unknown);
+}
+
+void Machine::forgetFiles(Thread& thread) {
+    if (thread.files != FileTableId::None)
+        filesOf(thread).entries.clear();
 }
 
 void Machine::forgetMode(Thread& thread) {
@@ -73,13 +118,14 @@ void Machine::forgetThreads(Topics topics) {
         }
         if (topics.has(Topic::Syscalls)) {
             forgetMode(thread);
-            if (thread.files != FileTableId::None)
-                filesOf(thread).entries.clear();
+            forgetFiles(thread);
         }
         if (topics.has(Topic::Lifecycle))
             thread.watched = false;
         const bool mayBeWoken = topics.has(Topic::Wakeups) && thread.status != Status::Runnable;
-        if (!cpu && (topics.has(Topic::Switches) || mayBeWoken)) {
+        if (!cpu && topics.has(Topic::Switches)) {
+            loseSightOf(thread);
+        } else if (!cpu && mayBeWoken) {
             setStatus(thread, Status::Unknown);
             thread.waker = {};
         }

@@ -54,11 +54,11 @@ void Machine::apply(const Fork& fork) {
         child.frames[0].mode = parent.frames[0].mode;
         push(child, {.mode = Mode::Syscall, .name = call->name, .entryTime = now_, .entryEvent = call->entryEvent});
     }
-    if (records(Topic::Switches))
+    if (follows(child) && coverage().reach != Reach::OwnEvents)
         setStatus(child, Status::Forked);
     child.waker = currentWaker(Mode::Unknown);
     // The fork puts it on a run queue before it returns, whether or not an event says so.
-    if (!coverage().firstWakeups)
+    if (!coverage().has(Subtopic::FirstWakeups))
         makeRunnable(child);
 }
 
@@ -107,9 +107,14 @@ void Machine::exitThread() {
     if (!thread.isKnown() || thread.kind == ThreadKind::Idle)
         return;
     thread.exited = true;
-    if (thread.isRunning())
-        setStatus(thread, Status::Exiting);
     dropUserCalls(thread.id);
+    if (thread.isRunning()) {
+        setStatus(thread, Status::Exiting);
+    } else {
+        // No last switch will follow.
+        noteLeaver(thread);
+        die(thread, true);
+    }
 }
 
 void Machine::freeThread(Tid tid) {
@@ -132,7 +137,7 @@ void Machine::die(Thread& thread, bool reaped) {
     releaseFiles(thread);
     // Only a process's first thread waits to be reaped, and only a free would tell when it is.
     const bool lingers = thread.pid == unknownTid || thread.pid == thread.tid;
-    if (lingers && coverage().frees && !reaped && !thread.freed)
+    if (lingers && seesFrees() && !reaped && !thread.freed)
         setStatus(thread, Status::Zombie);
     else
         retire(thread);

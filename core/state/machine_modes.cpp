@@ -56,13 +56,8 @@ void Machine::dropFrames(Thread& thread, std::initializer_list<Mode> modes) {
 void Machine::returnToUser(Thread& thread) {
     if (thread.kind != ThreadKind::User)
         learnKind(thread, ThreadKind::User);
-    if (coverage().allCalls)
+    if (coverage().has(Subtopic::AllCalls))
         thread.frames[0].mode = Mode::User;
-    // A wake-up that met it running is spent.
-    if (thread.woken) {
-        thread.woken = false;
-        thread.waker = {};
-    }
 }
 
 void Machine::showHandler(const Cpu& cpu, const Frame& frame, bool runs) {

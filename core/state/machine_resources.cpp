@@ -15,9 +15,11 @@ void add(std::vector<DiskRequest>& requests, const DiskRequest& request) {
     requests.push_back(request);
 }
 
-/// A flush has no sectors, and no sector that its issue and completion agree on.
+/// A flush or a command has no sectors, and no sector that its issue and completion agree on.
 auto findRequest(std::vector<DiskRequest>& requests, const DiskEvent& event) {
     return std::ranges::find_if(requests, [&](const DiskRequest& request) {
+        if (event.isPassthrough || request.isPassthrough)
+            return event.isPassthrough == request.isPassthrough;
         if (event.sectors == 0 && request.totalSectors == 0 && event.operation == DiskOperation::Other)
             return request.operation == DiskOperation::Other;
         return request.sector == event.sector && request.operation == event.operation &&
@@ -32,8 +34,13 @@ void Machine::apply(const DiskEvent& event) {
     disk.name = event.name;
     Thread& thread = current();
     const bool ownRequest = thread.top().mode < Mode::Irq && thread.kind != ThreadKind::Idle;
-    DiskRequest request{
-        now_, event.sector, event.sectors, event.sectors, ownRequest ? thread.id : ThreadId::None, event.operation};
+    DiskRequest request{now_,
+                        event.sector,
+                        event.sectors,
+                        event.sectors,
+                        ownRequest ? thread.id : ThreadId::None,
+                        event.operation,
+                        event.isPassthrough};
     const auto issued = findRequest(disk.inFlight, event);
 
     switch (event.step) {
@@ -46,7 +53,7 @@ void Machine::apply(const DiskEvent& event) {
             return queued.sector - event.sector < std::max<std::uint64_t>(event.sectors, 1) || queued.sectors == 0;
         });
         // The same request again has been requeued, if that is not recorded.
-        if (!coverage().requeues && issued != disk.inFlight.end() && issued->sectors == event.sectors)
+        if (!coverage().has(Subtopic::Requeues) && issued != disk.inFlight.end() && issued->sectors == event.sectors)
             disk.inFlight.erase(issued);
         add(disk.inFlight, request);
         break;

@@ -4,10 +4,6 @@ namespace weft {
 
 namespace {
 
-/// A wake-up that meets a thread on its way into a switch precedes that switch by microseconds. One that is older has
-/// kept the thread from sleeping, and is spent.
-constexpr Duration longestEarlyWakeup = std::chrono::microseconds(200);
-
 bool waitsForWakeup(Status status) {
     return status == Status::Sleeping || status == Status::Blocked || status == Status::Stopped ||
            status == Status::Forked;
@@ -15,7 +11,7 @@ bool waitsForWakeup(Status status) {
 
 } // namespace
 
-void Machine::putOnCpu(Thread& thread) {
+void Machine::putOnCpu(Thread& thread, bool staysInSight) {
     if (Cpu* other = cpuRunning(thread); other && other != cpu_)
         vacate(*other);
     cpu_->current = thread.slot;
@@ -23,10 +19,16 @@ void Machine::putOnCpu(Thread& thread) {
     thread.cpu = cpu_->id;
     thread.waker = {};
     if (thread.isKnown() && records(Topic::Switches))
-        setStatus(thread, thread.exited ? Status::Exiting : Status::Running);
+        setStatus(thread, !staysInSight ? Status::Unknown : thread.exited ? Status::Exiting : Status::Running);
     for (const Frame& frame : thread.stack())
         showHandler(*cpu_, frame, true);
     show(*cpu_);
+}
+
+void Machine::noteLeaver(const Thread& thread) {
+    cpu_->leaver = thread.slot;
+    cpu_->leaverId = thread.id;
+    cpu_->left = now_;
 }
 
 void Machine::vacate(Cpu& cpu) {
@@ -38,6 +40,7 @@ void Machine::vacate(Cpu& cpu) {
         dropFrames(thread, {Mode::Trap, Mode::Irq, Mode::SoftIrq});
     setStatus(thread, Status::Unknown);
     cpu.current = cpu.standIn;
+    cpu.switchedIn = unknownTime;
     show(cpu);
 }
 
@@ -52,7 +55,7 @@ Status Machine::statusAfter(const Thread& thread, Departure departure) const {
     case Departure::Dies:
     case Departure::DiesAndIsReaped: return Status::Zombie;
     case Departure::LikelyDies:
-        return thread.exited || !thread.watched || !coverage().exits ? Status::Zombie : Status::Sleeping;
+        return thread.exited || !thread.watched || !coverage().has(Subtopic::Exits) ? Status::Zombie : Status::Sleeping;
     case Departure::LikelySleeps: return thread.exited ? Status::Zombie : Status::Sleeping;
     case Departure::PreemptedOrIdle: return thread.kind == ThreadKind::User ? Status::Runnable : Status::Unknown;
     case Departure::Unknown: break;
@@ -85,34 +88,40 @@ void Machine::apply(const Switch& change) {
         from.top().object = NameId::None;
     }
     cpu_->current = cpu_->standIn;
-    if (from.isKnown() && status == Status::Zombie) {
+    noteLeaver(from);
+    if (from.isKnown() && status == Status::Zombie)
         die(from, change.departure == Departure::DiesAndIsReaped);
-    } else if (from.isKnown()) {
-        const bool wokenAlready = from.woken && now_ - from.waker.sent <= longestEarlyWakeup;
-        if (from.woken && !wokenAlready)
-            from.waker = {};
-        setStatus(from, status);
-        if (wokenAlready && waitsForWakeup(status))
-            makeRunnable(from);
-    }
+    else if (from.isKnown())
+        setStatus(from, seesReturn(from, status) ? status : Status::Unknown);
 
     if (to.woken && to.status == Status::Runnable)
         noteSpan(SpanKind::Wakeup, to.id, to.name, to.since);
-    else if (to.waker.sent != unknownTime && waitsForWakeup(to.status))
+    else if (to.waker.sent != unknownTime && waitsForWakeup(to.status) && coverage().has(Subtopic::WakeArrivals))
         makeRunnable(to);
-    putOnCpu(to);
-    // Where its own switch-out is missing, a thread is only known to run when it has events.
-    if (change.nextLeaver && !mayHaveExecedInto(to, *change.nextLeaver)) {
-        setStatus(to, Status::Unknown);
+    const bool staysInSight = follows(to) && cpu_->switchesAreSeen();
+    putOnCpu(to, staysInSight);
+    if (staysInSight) {
+        cpu_->switchedIn = now_;
+    } else {
         cpu_->current = cpu_->standIn;
+        forgetResources({Topic::SoftIrqs});
         show(*cpu_);
     }
-    cpu_->switchedIn = now_;
+}
+
+bool Machine::seesReturn(const Thread& thread, Status status) const {
+    if (coverage().reach != Reach::OwnEvents)
+        return follows(thread);
+    // Only its next event shows that it is back, which comes at once if it has a call to leave.
+    return waitsForWakeup(status) && thread.syscall();
 }
 
 Waker Machine::currentWaker(Mode context) {
     const Thread& thread = current();
     const Frame& top = thread.top();
+    // The events that would tell a handler from the thread under it are missing.
+    if (cpu_->gap.missing.hasAny({Topic::Irqs, Topic::SoftIrqs}))
+        return {.sent = now_, .cpu = cpu_->id};
     Waker waker{.sent = now_, .cpu = cpu_->id, .thread = thread.id, .reason = top.reason};
     if (top.mode == Mode::Irq || (top.mode == Mode::SoftIrq && context != Mode::Irq)) {
         waker.mode = top.mode;
@@ -147,8 +156,8 @@ void Machine::makeRunnable(Thread& thread) {
     }
     thread.waker = {};
     if (records(Topic::Switches)) {
-        setStatus(thread, Status::Runnable);
-        thread.woken = true;
+        setStatus(thread, seesReturn(thread, Status::Runnable) ? Status::Runnable : Status::Unknown);
+        thread.woken = thread.status == Status::Runnable;
     }
 }
 
@@ -159,7 +168,10 @@ void Machine::apply(const Wake& wake) {
         return;
     Thread& thread = obtain(wake.thread);
     thread.watched = true;
-    const bool arrived = wake.stage != Wake::Stage::Sent;
+    const bool arrived = wake.stage != Wake::Stage::Sent || !coverage().has(Subtopic::WakeArrivals);
+    // One that was woken has run since, or it could not be woken again.
+    if (thread.woken && thread.status == Status::Runnable && wake.stage != Wake::Stage::Complete)
+        setStatus(thread, Status::Unknown);
     const bool waits = waitsForWakeup(thread.status) || (thread.status == Status::Unknown && !cpuRunning(thread));
 
     // An interrupt wakes its handler's thread after the handler's exit event, while it still holds the CPU.
@@ -171,16 +183,17 @@ void Machine::apply(const Wake& wake) {
         thread.waker = currentWaker(context);
     } else if (thread.waker.sent == unknownTime) {
         // On its target CPU a wake-up may be the far end of one that another CPU sent.
-        const bool relayed = wake.onTargetCpu && current().kind == ThreadKind::Idle && current().depth == 1 &&
-                             wake.context != Mode::SoftIrq;
+        const bool isIdle = !current().isKnown() || current().kind == ThreadKind::Idle;
+        const bool relayed =
+            coverage().has(Subtopic::WakeSendings) ||
+            (wake.target == cpu_->id && isIdle && current().depth == 1 && wake.context != Mode::SoftIrq);
         thread.waker = relayed ? Waker{.sent = now_} : currentWaker(context);
     }
 
+    // One that is sent to a thread on its way to sleep may still end that sleep, as a note then says.
     if (arrived && waits)
         makeRunnable(thread);
-    else if (wake.stage == Wake::Stage::Complete && thread.isRunning() && thread.cpu != cpu_->id)
-        thread.woken = true;
-    else if (arrived)
+    else if (wake.stage == Wake::Stage::Arrived || (arrived && !thread.isRunning()))
         thread.waker = {};
 }
 

@@ -1,3 +1,4 @@
+#include "core/state/bindings/thread_names.hpp"
 #include "core/state/machine.hpp"
 
 namespace weft {
@@ -48,6 +49,8 @@ void Machine::learn(Thread& thread, const Mention& mention) {
     if (mention.name != NameId::None && mention.name != thread.name) {
         thread.name = mention.name;
         noteIdentity(thread);
+        if (thread.kind == ThreadKind::Unknown && isKernelThreadName(names_->text(thread.name)))
+            learnKind(thread, ThreadKind::Kernel);
     }
     if (thread.pid == unknownTid)
         learnPid(thread, mention.pid);
@@ -120,10 +123,22 @@ void Machine::confirmCurrent(const Mention& mention) {
             takeOverTid(thread, mention.tid);
         } else {
             vacate(*cpu_);
-            putOnCpu(obtain(mention));
+            Thread& found = obtain(mention);
+            putOnCpu(found, cpu_->switchesAreSeen() && (follows(found) || coverage().reach == Reach::OwnEvents));
         }
     }
     learn(current(), mention);
+}
+
+const Thread* Machine::leaver(Tid tid) const {
+    // Where no switch shows a thread's return, only the time tells that from its leaving.
+    constexpr Duration longestLeaving = std::chrono::milliseconds(1);
+    if (cpu_->leaver == noSlot || state_.threads[cpu_->current].tid == tid)
+        return nullptr;
+    const Thread& thread = state_.threads[cpu_->leaver];
+    const bool seesReturns = switchesTellThread() && follows(thread) && coverage().reach != Reach::OwnEvents;
+    const bool isLeaving = seesReturns || !thread.alive || now_ - cpu_->left <= longestLeaving;
+    return thread.id == cpu_->leaverId && thread.tid == tid && isLeaving ? &thread : nullptr;
 }
 
 void Machine::forgetCurrent() {
@@ -180,6 +195,26 @@ void Machine::rename(const Mention& mention) {
         obtain(mention);
 }
 
+void Machine::rename(NameId from, NameId to) {
+    // A thread renames itself with prctl or exec, and another of its process by writing to /proc.
+    Thread& caller = current();
+    const Frame* call = caller.syscall();
+    const bool writes = call && caller.call.effect == FileEffect::Write;
+    Thread* renamed = caller.name == from || from == NameId::None ? &caller : nullptr;
+    if (!call || writes) {
+        for (Thread& thread : state_.threads) {
+            const bool mayBeKin = thread.pid == caller.pid || thread.pid == unknownTid || caller.pid == unknownTid;
+            if (!thread.alive || &thread == &caller || thread.host != hostId_ || thread.name != from || !mayBeKin)
+                continue;
+            // If several fit, the next switch of the right one tells.
+            if (std::exchange(renamed, &thread))
+                return;
+        }
+    }
+    if (renamed)
+        learn(*renamed, {.name = to});
+}
+
 void Machine::brand(NameId name) {
     current().brand = name;
 }
@@ -219,11 +254,12 @@ void Machine::dumpThread(const DumpedThread& dumped) {
     }
 
     // Without switches a dumped status would be shown for ever.
-    if (thread.status != Status::Unknown || cpuRunning(thread) || !records(Topic::Switches))
+    if (thread.status != Status::Unknown || cpuRunning(thread) || !follows(thread) ||
+        coverage().reach == Reach::OwnEvents || !std::ranges::all_of(host_->cpus, &Cpu::switchesAreSeen))
         return;
     const bool mayRunUnseen = std::ranges::any_of(
         host_->cpus, [&](const Cpu& cpu) { return cpu.id != CpuId::None && !state_.runningOn(cpu); });
-    if ((dumped.status == Status::Runnable && mayRunUnseen) || (dumped.status == Status::Zombie && !coverage().frees))
+    if ((dumped.status == Status::Runnable && mayRunUnseen) || (dumped.status == Status::Zombie && !seesFrees()))
         return;
     thread.exited |= dumped.status == Status::Zombie;
     thread.watched |= dumped.status == Status::Sleeping;

@@ -10,11 +10,13 @@ Tid processOf(const Thread& thread) {
     return thread.pid == unknownTid ? thread.vpid : thread.pid;
 }
 
-RowKey callRow(ThreadId thread, std::size_t depth) {
-    return {RowKind::UserCalls, raw(thread), static_cast<std::uint32_t>(depth)};
-}
-
 } // namespace
+
+void Machine::showCall(ThreadId thread, std::size_t depth, NameId function) {
+    if (depth < UserCallStack::shownDepth)
+        showRow({RowKind::UserCalls, raw(thread), static_cast<std::uint32_t>(depth)},
+                function == NameId::None ? RowState::Absent : RowState::Call, raw(function));
+}
 
 void Machine::mapBinary(const Thread& thread, const Mapping& mapping) {
     std::vector<Mapping>& mappings = host_->mappings[processOf(thread)];
@@ -27,7 +29,8 @@ void Machine::mapBinary(const Thread& thread, const Mapping& mapping) {
 void Machine::enterFunction(const Thread& thread, std::uint64_t address) {
     UserCallStack& stack = state_.userCalls[thread.id];
     if (stack.calls.size() == UserCallStack::maxDepth) {
-        ++stack.hiddenCalls;
+        if (stack.hiddenCalls++ == 0)
+            stack.hiddenSince = now_;
         return;
     }
     // Named as "binary+0xaddress", which is what a lookup in the binary's symbols needs.
@@ -37,7 +40,7 @@ void Machine::enterFunction(const Thread& thread, std::uint64_t address) {
             if (address - mapping.begin < mapping.size)
                 name = fmt::format("{}+{:#x}", names_->text(mapping.path), address - mapping.bias);
     const UserCall call{.address = address, .entered = now_, .name = names_->intern(name)};
-    showRow(callRow(thread.id, stack.calls.size()), RowState::Call, raw(call.name));
+    showCall(thread.id, stack.calls.size(), call.name);
     stack.calls.push_back(call);
 }
 
@@ -46,7 +49,8 @@ void Machine::leaveFunction(const Thread& thread, std::uint64_t address) {
     if (found == state_.userCalls.end())
         return;
     if (found->second.hiddenCalls > 0) {
-        --found->second.hiddenCalls;
+        if (--found->second.hiddenCalls == 0)
+            found->second.calls.back().inCallees += now_ - found->second.hiddenSince;
         return;
     }
     // Calls above the one that returns were left by longjmp or an exception.
@@ -59,7 +63,7 @@ void Machine::leaveFunction(const Thread& thread, std::uint64_t address) {
     const UserCall call = calls[depth - 1];
     noteSpan(SpanKind::UserCall, thread.id, call.name, call.entered, (now_ - call.entered - call.inCallees).count());
     for (; calls.size() >= depth; calls.pop_back())
-        showRow(callRow(thread.id, calls.size() - 1), RowState::Absent);
+        showCall(thread.id, calls.size() - 1, NameId::None);
     if (!calls.empty())
         calls.back().inCallees += now_ - call.entered;
 }
@@ -69,7 +73,7 @@ void Machine::dropUserCalls(ThreadId thread) {
     if (found == state_.userCalls.end())
         return;
     for (std::size_t depth = 0; depth < found->second.calls.size(); ++depth)
-        showRow(callRow(thread, depth), RowState::Absent);
+        showCall(thread, depth, NameId::None);
     state_.userCalls.erase(found);
 }
 

@@ -3,8 +3,6 @@
 #include "core/state/bindings/translator.hpp"
 #include "core/state/checkpoint.hpp"
 
-#include <functional>
-
 namespace weft {
 
 /// An event on its way through the state machine. It is valid until the player's next call of next().
@@ -14,6 +12,8 @@ struct Event : StoredEvent {
     CpuId cpu = CpuId::None;
     /// The thread that it happened in, which for a switch is the outgoing one. Null if unknown.
     const Thread* thread = nullptr;
+    /// Another stream has just given the same event, so this one changes nothing and does not count.
+    bool isCopy = false;
 };
 
 /// Runs the merged events through a state machine. The first pass and every replay use this one loop:
@@ -26,7 +26,8 @@ struct Event : StoredEvent {
 class Player {
 public:
     /// At the start. The arguments outlive it.
-    Player(const EventStore& store, const Bindings& bindings, NameTable& names);
+    Player(const EventStore& store, const Bindings& bindings, NameTable& names, const NoteTable& notes,
+           const RecordFile& file);
     Player(const Player&) = delete;
     Player& operator=(const Player&) = delete;
 
@@ -39,18 +40,19 @@ public:
     }
 
     /// The next event, with the state brought up to just before it. Until apply(), it is the same again.
-    /// Null if that event is later than `until`, if there is none, or if it has yet to be decoded.
+    /// Null if that event is later than `until`, if there is none, or if the survey has yet to pass it.
     const Event* next(Timestamp until = Timestamp::max()) {
         if (pending_)
             return event_.time <= until ? &event_ : nullptr;
-        if (!peek() || ((event_.isMarker() || needsCare_) && !prepare(until)) || event_.time > until)
+        if ((position_ >= nextNote_ && !takeNotes(until)) || !peek() || event_.time > until)
             return nullptr;
         const BoundEvent event = bound();
         event_.position = position_;
         event_.host = event.stream.host;
         event_.cpu = event.cpu();
         machine_.at(event_.time, position_, event_.host, event_.cpu);
-        event_.thread = translator_.attribute(event);
+        event_.isCopy = !stretch_.copies.empty() && stretch_.copies[raw(position_) % eventsPerStretch];
+        event_.thread = event_.isCopy ? translator_.attributeCopy(event) : translator_.attribute(event);
         pending_ = true;
         return &event_;
     }
@@ -58,8 +60,14 @@ public:
     /// Applies the event that next() gave.
     void apply() {
         if (journal_)
-            journal_->events.push_back({event_.type, event_.thread ? event_.thread->id : ThreadId::None, event_.cpu});
-        translator_.apply(bound(), event_.thread);
+            journal_->events.push_back(
+                {event_.type, event_.thread ? event_.thread->id : ThreadId::None, event_.cpu, event_.isCopy});
+        const BoundEvent event = bound();
+        // Amid lost events, a beginning and the next end need not belong together.
+        const CpuGap& gap = machine_.cpu().gap;
+        const bool isUnsafe = gap.isOpen() && event.binding.begins() && gap.missing.hasAny(event.binding.topics);
+        if (!event_.isCopy && !isUnsafe && !isIgnored_[raw(event_.type)] && position_ != unpaired_)
+            translator_.apply(event, event_.thread);
         cursor_.advance();
         position_ = position_ + 1;
         time_ = event_.time;
@@ -71,10 +79,10 @@ public:
     Position position() const { return position_; }
     /// Of the last event that was applied.
     Timestamp time() const { return time_; }
-    /// The latest time that the state tells of: time(), or that of a marker or event that next() has come to.
+    /// The latest time that the state tells of: time(), or that of a note or event that next() has come to.
     Timestamp reached() const { return std::max(time_, machine_.now()); }
     /// next() has changed the state since the last apply().
-    bool isAhead() const { return pending_ || markedAt_ == position_; }
+    bool isAhead() const { return pending_ || notedAt_ == position_; }
     std::vector<StreamPlace> places() const { return cursor_.places(); }
 
 private:
@@ -82,21 +90,22 @@ private:
 
     bool peek() {
         const StoredEvent* item = cursor_.peek();
+        // The survey has read the markers.
+        for (; item && item->isMarker(); item = cursor_.peek())
+            cursor_.advance();
         if (item)
             static_cast<StoredEvent&>(event_) = *item;
         return item != nullptr;
     }
 
-    /// The slow path from the item in `event_` to the next event: markers, and the first event of a host.
-    bool prepare(Timestamp until);
-    bool applyMarker(const StoredEvent& marker);
-    bool startHost(const StoredEvent& first);
-    void forEachKernelCpu(Timestamp time, std::optional<HostId> host, const std::function<void(CpuId)>& visit);
-    void findWorkLeft();
+    /// Applies the notes before the next event. False if one is later than `until`, or if they are not known yet.
+    bool takeNotes(Timestamp until);
+    void openStretch(std::size_t number);
 
     const EventStore* store_;
     const Bindings* bindings_;
-    NameTable* names_;
+    const NoteTable* notes_;
+    const RecordFile* file_;
     MergeCursor cursor_;
     Machine machine_;
     Translator translator_;
@@ -106,10 +115,18 @@ private:
     Timestamp time_ = Timestamp::min();
     Event event_;
     bool pending_ = false;
-    /// The position at which the last marker was applied.
-    std::optional<Position> markedAt_;
-    /// Some host's kernel trace has not started.
-    bool needsCare_ = true;
+
+    std::optional<std::size_t> openStretch_;
+    StretchNotes stretch_;
+    /// By TypeId.
+    std::vector<std::uint8_t> isIgnored_;
+    /// An index into the stretch's notes. Empty after a restore.
+    std::optional<std::size_t> note_;
+    /// The events before it need no notes.
+    Position nextNote_{};
+    /// The positions at which the last note was applied, and the last of an unpaired event.
+    std::optional<Position> notedAt_;
+    std::optional<Position> unpaired_;
 };
 
 } // namespace weft

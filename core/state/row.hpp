@@ -16,8 +16,9 @@ enum class RowKind : std::uint8_t {
     Irq,       ///< `part` is the handler's NameId, as for the next two.
     SoftIrq,
     Trap,
-    Gaps, ///< Where a CPU's events are missing. `owner` is CpuId::None for streams that have no CPU.
-    Disk, ///< `owner` is a HostId and `part` the device number. Slices are labelled with the requests in flight.
+    Gaps,        ///< Where a CPU's events are missing. `owner` is CpuId::None for streams that have no CPU.
+    Disk,        ///< `owner` is a HostId and `part` the device number. Slices are labelled with the requests in flight.
+    OtherLosses, ///< As Gaps, for lost events that tell nothing of what threads do.
 };
 
 /// Names one line of a timeline.
@@ -40,6 +41,10 @@ struct RowKey {
         return Hash::combine(std::move(hash), key.kind, key.owner, key.part);
     }
 };
+
+constexpr bool showsGaps(RowKind kind) {
+    return kind == RowKind::Gaps || kind == RowKind::OtherLosses;
+}
 
 /// The thread that a row belongs to, or None.
 constexpr ThreadId threadOf(RowKey row) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/state/coverage.hpp"
 #include "core/state/file_table.hpp"
 #include "core/state/thread.hpp"
 
@@ -29,11 +30,11 @@ struct Cpu {
     std::uint32_t current = noSlot;
     std::uint32_t standIn = noSlot;
     std::uint32_t idleTask = noSlot;
-    /// Streams that should tell of its switches, and have not begun or have ended.
-    std::int32_t absentStreams = 0;
-    /// Streams that are losing events, and those of them that tell of switches.
-    std::int32_t losses = 0;
-    std::int32_t switchLosses = 0;
+    /// The thread that has left it last, for as long as events may still come in that one's name.
+    std::uint32_t leaver = noSlot;
+    ThreadId leaverId = ThreadId::None;
+    Timestamp left;
+    CpuGap gap;
     /// 0 if unknown.
     std::uint32_t frequencyKHz = 0;
     /// -1 unless it is known to be idle.
@@ -46,7 +47,7 @@ struct Cpu {
     Timestamp activitySince;
     std::array<SoftIrq, softIrqVectors> softIrqs;
 
-    bool switchesAreSeen() const { return absentStreams <= 0 && switchLosses <= 0; }
+    bool switchesAreSeen() const { return !gap.missing.has(Topic::Switches); }
 };
 
 constexpr std::int64_t sectorSize = 512;
@@ -63,6 +64,7 @@ struct DiskRequest {
     std::uint64_t totalSectors = 0;
     ThreadId requester = ThreadId::None;
     DiskOperation operation = DiskOperation::Other;
+    bool isPassthrough = false;
 };
 
 struct Disk {
@@ -88,15 +90,18 @@ struct UserCall {
 };
 
 struct UserCallStack {
-    /// Deeper calls are counted and not shown.
-    static constexpr std::size_t maxDepth = 256;
+    /// Deeper calls have no row in the timeline.
+    static constexpr std::size_t shownDepth = 256;
+    /// It bounds the state where exits are missing. Deeper calls are only known as the callees of the last.
+    static constexpr std::size_t maxDepth = 16384;
 
     std::vector<UserCall> calls;
     std::uint64_t hiddenCalls = 0;
+    Timestamp hiddenSince;
 
     template <class Archive>
     void serialize(Archive& archive) {
-        archive(calls, hiddenCalls);
+        archive(calls, hiddenCalls, hiddenSince);
     }
 };
 
@@ -112,8 +117,7 @@ struct Mapping {
 };
 
 struct Host {
-    /// Its kernel trace has had an event.
-    bool started = false;
+    Coverage coverage;
     /// By number.
     std::vector<Cpu> cpus;
     /// For events that name no CPU.
@@ -130,7 +134,7 @@ struct Host {
 
     template <class Archive>
     void serialize(Archive& archive) {
-        archive(started, cpus, nowhere, disks, dumpedTables, mappings);
+        archive(coverage, cpus, nowhere, disks, dumpedTables, mappings);
     }
 };
 

@@ -138,7 +138,7 @@ struct Thread : Identity {
     /// It has been seen to live on within the trace, so its exit cannot have been missed.
     bool watched = false;
     bool waitsForIo = false;
-    /// If runnable: it was woken, not preempted. If running: it was woken before it could leave the CPU.
+    /// If runnable: it was woken, not preempted.
     bool woken = false;
     std::uint8_t depth = 1;
     std::int16_t priority = unknownPriority;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/base/enum_set.hpp"
+
 #include <cstdint>
 #include <string_view>
 
@@ -51,16 +53,18 @@ enum class Topic : std::uint8_t {
 };
 constexpr std::size_t topicCount = static_cast<std::size_t>(Topic::UserCalls) + 1;
 
-class Topics {
-public:
-    constexpr void add(Topic topic) { bits_ |= bit(topic); }
-    constexpr void add(Topics topics) { bits_ |= topics.bits_; }
-    constexpr bool has(Topic topic) const { return (bits_ & bit(topic)) != 0; }
+using Topics = EnumSet<Topic>;
 
-private:
-    static constexpr std::uint32_t bit(Topic topic) { return 1U << static_cast<unsigned>(topic); }
-
-    std::uint32_t bits_ = 0;
+/// What an event counts as in statistics.
+enum class Tally : std::uint8_t {
+    None,
+    PageFault,
+    TimerTick,
+    TimerExpiry,
+    PageAllocation,
+    PageFree,
+    PacketIn,
+    PacketOut
 };
 
 /// The lower-case words of the command line and of filters.

@@ -125,6 +125,11 @@ ScriptedTrace& ScriptedTrace::beginStream() {
     return *this;
 }
 
+ScriptedTrace& ScriptedTrace::endStream() {
+    streams_[cpu_].end = time_;
+    return *this;
+}
+
 ScriptedTrace& ScriptedTrace::boot(int number) {
     boot_ = number;
     return *this;
@@ -189,9 +194,8 @@ std::filesystem::path ScriptedTrace::write() {
     }
     std::ofstream(folder_.path() / "metadata")
         << fmt::format(fmt::runtime(preamble), environment, boot_) << declarations_;
-    constexpr std::int64_t afterAllEvents = 1'000'000'000'000;
     for (auto [cpu, stream] : streams_) {
-        endPacket(stream, cpu, afterAllEvents);
+        endPacket(stream, cpu, stream.end);
         std::ofstream(folder_.path() / fmt::format("chan_{}", cpu)) << stream.packets;
     }
     return folder_.path();

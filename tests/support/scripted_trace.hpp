@@ -31,6 +31,8 @@ public:
     ScriptedTrace& loseUntil(std::int64_t time, std::uint64_t count);
     /// The CPU's stream covers nothing before the current time.
     ScriptedTrace& beginStream();
+    /// The CPU's stream covers nothing after the current time.
+    ScriptedTrace& endStream();
     /// Gives the clock the identity of a boot, a digit.
     ScriptedTrace& boot(int number);
 
@@ -55,6 +57,8 @@ private:
         std::string packets;
         std::string events;
         std::int64_t packetBegin = 0;
+        /// After all events, unless it is cut short.
+        std::int64_t end = 1'000'000'000'000;
         std::uint64_t lost = 0;
     };
 

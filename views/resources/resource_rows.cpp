@@ -33,7 +33,7 @@ void ResourceRows::arrange() {
     std::vector<RowKey> top;
     std::map<RowKey, std::vector<RowKey>> children;
     for (const ResourceRow& resource : model_.catalog()->resources) {
-        if (resource.key.kind == RowKind::Gaps || options.hidden.contains(resource.key))
+        if (showsGaps(resource.key.kind) || options.hidden.contains(resource.key))
             continue;
         const RowKey cpu = RowKey::of(resource.cpu);
         (resource.key != cpu && resources_.contains(cpu) ? children[cpu] : top).push_back(resource.key);

@@ -20,13 +20,13 @@ RowPictures::RowPictures(TimelinePicture picture, int barHeight, const Theme& th
     for (RowPicture& row : picture.rows) {
         for (const RowPicture::Layer& layer : row.layers) {
             states.set(raw(layer.state));
-            if (row.row.kind != RowKind::Gaps)
+            if (!showsGaps(row.row.kind))
                 continue;
             appendGaps(gaps, CpuId{row.row.owner}, layer, scale);
             auto& merged = anyCpu.try_emplace(layer.state, layer).first->second.shares;
             std::transform(merged.begin(), merged.end(), layer.shares.begin(), merged.begin(), std::bit_or<>());
         }
-        if (row.row.kind == RowKind::Gaps)
+        if (showsGaps(row.row.kind))
             continue;
         Row& drawn = rows[row.row];
         drawn.bars = drawBars(row, range, {scale.width, barHeight}, theme);

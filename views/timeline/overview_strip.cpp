@@ -46,8 +46,8 @@ Ticket OverviewStrip::ask() {
         return {};
     const int pixels = scale().width;
     TimelineQuery query{rowsOfKind(*model_.catalog(), RowKind::Cpu), model_.extent(), pixels, pixels};
-    for (const RowKey row : rowsOfKind(*model_.catalog(), RowKind::Gaps))
-        query.rows.push_back(row);
+    for (const RowKind kind : {RowKind::Gaps, RowKind::OtherLosses})
+        std::ranges::copy(rowsOfKind(*model_.catalog(), kind), std::back_inserter(query.rows));
     return requestTimeline(model_.scheduler(), std::move(query),
                            [this](TimelinePicture picture) { takePicture(std::move(picture)); });
 }
@@ -82,7 +82,7 @@ void OverviewStrip::takePicture(TimelinePicture picture) {
         for (int y = std::max(0, tall - (busy[x] * tall + full - 1) / full); y < tall; ++y)
             load_.setPixel(x, y, colour);
     }
-    std::erase_if(picture.rows, [](const RowPicture& row) { return row.row.kind != RowKind::Gaps; });
+    std::erase_if(picture.rows, [](const RowPicture& row) { return !showsGaps(row.row.kind); });
     gaps_ = RowPictures(std::move(picture), 0, theme);
     update();
 }

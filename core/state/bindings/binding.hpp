@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/state/actions.hpp"
+#include "core/state/bindings/departures.hpp"
 
 namespace weft {
 
@@ -12,6 +12,7 @@ enum class Meaning : std::uint8_t {
     WakeArrived,
     WakeNew,
     WakeComplete,
+    Migrate,
     Mention, ///< Tells a thread's name or priority in passing.
     Rename,
     Fork,
@@ -52,18 +53,6 @@ enum class Meaning : std::uint8_t {
     LogLine,
 };
 
-/// What an event counts as in statistics.
-enum class Tally : std::uint8_t {
-    None,
-    PageFault,
-    TimerTick,
-    TimerExpiry,
-    PageAllocation,
-    PageFree,
-    PacketIn,
-    PacketOut
-};
-
 /// A table of names for numbers.
 enum class Numbering : std::uint8_t { None, Syscall, CompatSyscall, Irq, SoftIrq, Trap, Kprobe, Disk };
 
@@ -96,6 +85,7 @@ enum class Role : std::uint8_t {
     Code, ///< A state, as the tracer encodes it.
     Kind,
     Cpu,
+    OtherCpu,
     Number,
     Result,
     Address,
@@ -139,6 +129,8 @@ struct Binding {
     /// The call or handler, where the type alone tells it.
     NameId name = NameId::None;
     const CallRule* call = nullptr;
+    /// Of a switch, if the trace says what the bits of its Role::Code mean.
+    std::optional<StateBits> stateBits;
     /// Indexes into the type's fields.
     std::array<std::int16_t, roleCount> fields;
 
@@ -146,6 +138,11 @@ struct Binding {
 
     bool has(Role role) const { return fields[raw(role)] >= 0; }
     std::size_t field(Role role) const { return static_cast<std::size_t>(fields[raw(role)]); }
+    /// It begins something that a later event ends.
+    bool begins() const {
+        return meaning == Meaning::CallEntry || meaning == Meaning::HandlerEntry || meaning == Meaning::DiskIssue ||
+               meaning == Meaning::TimerEntry || meaning == Meaning::FunctionEntry;
+    }
     /// Its arguments name files, which only the state can tell.
     bool usesDescriptors() const {
         return meaning == Meaning::CallEntry && (has(Role::Descriptor) || has(Role::OtherDescriptor));

@@ -1,6 +1,7 @@
 #include "core/state/bindings/bindings.hpp"
 
 #include "core/state/bindings/event_rules.hpp"
+#include "core/state/bindings/same_event.hpp"
 
 #include <fmt/core.h>
 
@@ -10,8 +11,17 @@ namespace weft {
 
 namespace {
 
-/// Any architecture has more calls than this, and a selection of calls has fewer.
-constexpr std::ptrdiff_t mostCalls = 100;
+/// LTTng names its clock after the boot. That tells machines of one name apart, and finds a container's host.
+std::string_view bootOf(const TraceDescription& description, const TracerProfile& profile) {
+    const bool isLttng = profile.tracer == Tracer::LttngModules || profile.tracer == Tracer::LttngUst;
+    return isLttng ? std::string_view(description.clockIdentity) : std::string_view();
+}
+
+/// Of two kernel traces that do not name their boot.
+bool mayBeOfOneRun(const TracerProfile& one, const TracerProfile& other) {
+    const auto agree = [](const std::string& a, const std::string& b) { return a == b || a.empty() || b.empty(); };
+    return one.isKernel && other.isKernel && agree(one.host, other.host) && agree(one.kernel, other.kernel);
+}
 
 } // namespace
 
@@ -20,41 +30,61 @@ Bindings::Bindings(const EventStore& store, NameTable& names) {
         profiles_.emplace_back(trace->description);
     assignHosts(store);
 
-    std::vector<std::vector<Binding*>> typesOfHost(hostNames_.size());
     types_.reserve(store.typeCount());
-    for (std::size_t trace = 0; trace < profiles_.size(); ++trace)
-        for (const EventType& type : store.traces()[trace]->description.types)
-            typesOfHost[raw(hostOfTrace_[trace])].push_back(
-                &types_.emplace_back(bindEventType(type, profiles_[trace], names)));
-    coverage_.resize(hostNames_.size());
-    for (std::size_t host = 0; host < hostNames_.size(); ++host)
-        reconcile(idAt<HostId>(host), typesOfHost[host]);
-
+    std::vector<std::size_t> firstChannels;
+    for (std::size_t trace = 0; trace < profiles_.size(); ++trace) {
+        const TraceDescription& description = store.traces()[trace]->description;
+        const std::size_t first = firstChannels.emplace_back(channels_.size());
+        channels_.resize(first + std::max<std::size_t>(description.channels.size(), 1), {trace, hostOfTrace_[trace]});
+        for (const EventType& type : description.types) {
+            const Binding& binding = types_.emplace_back(bindEventType(type, profiles_[trace], names));
+            channelOfType_.push_back(static_cast<std::uint32_t>(first + type.channel));
+            channels_.at(first + type.channel).declaresSwitches |= binding.meaning == Meaning::Switch;
+        }
+    }
     for (const EventStore::Stream& stream : store.streams()) {
-        Stream bound{.host = hostOfTrace_[stream.traceIndex], .profile = &profiles_[stream.traceIndex]};
+        Stream bound{.host = hostOfTrace_[stream.traceIndex],
+                     .profile = &profiles_[stream.traceIndex],
+                     .channel = firstChannels[stream.traceIndex] + stream.description->channel};
+        if (bound.channel >= channels_.size())
+            throw IndexDamaged();
         if (const auto cpu = stream.description->cpu; cpu && *cpu < maxCpus)
             bound.cpu = makeCpuId(bound.host, *cpu);
-        const std::vector<EventType>& types = stream.trace->description.types;
-        for (std::size_t type = 0; type < types.size(); ++type)
-            if (types[type].channel == stream.description->channel)
-                bound.topics.add(types_[stream.firstType + type].topics);
-        bound.switchesTellThread = bound.profile->isKernel && coverage_[raw(bound.host)].topics.has(Topic::Switches);
         streams_.push_back(bound);
     }
 }
 
+bool Bindings::needsEvents(std::span<const std::shared_ptr<const StoredTrace>> traces) {
+    std::vector<TracerProfile> unnamed;
+    for (const auto& trace : traces) {
+        const TracerProfile profile(trace->description);
+        if (!bootOf(trace->description, profile).empty())
+            continue;
+        if (std::ranges::any_of(unnamed, [&](const TracerProfile& other) { return mayBeOfOneRun(profile, other); }))
+            return true;
+        if (profile.isKernel)
+            unnamed.push_back(profile);
+    }
+    return false;
+}
+
+bool Bindings::sharesItsKernel(std::size_t trace) const {
+    for (std::size_t other = 0; other < profiles_.size() && profiles_[trace].isKernel; ++other)
+        if (other != trace && profiles_[other].isKernel && hostOfTrace_[other] == hostOfTrace_[trace])
+            return true;
+    return false;
+}
+
 void Bindings::assignHosts(const EventStore& store) {
-    // LTTng names its clock after the boot. That tells machines of one name apart, and finds a container's host.
-    const auto bootOf = [&](std::size_t trace) {
-        const Tracer tracer = profiles_[trace].tracer;
-        const bool isLttng = tracer == Tracer::LttngModules || tracer == Tracer::LttngUst;
-        return isLttng ? store.traces()[trace]->description.clockIdentity : std::string();
-    };
+    const auto boot = [&](std::size_t trace) { return bootOf(store.traces()[trace]->description, profiles_[trace]); };
     const auto sameHost = [&](std::size_t one, std::size_t other) {
-        if (!bootOf(one).empty() && !bootOf(other).empty())
-            return bootOf(one) == bootOf(other);
+        if (!boot(one).empty() && !boot(other).empty())
+            return boot(one) == boot(other);
+        if (!profiles_[one].isKernel || !profiles_[other].isKernel)
+            return profiles_[one].host == profiles_[other].host;
         // Two kernel traces that nothing ties to one boot would corrupt each other's state.
-        return profiles_[one].host == profiles_[other].host && !(profiles_[one].isKernel && profiles_[other].isKernel);
+        return boot(one).empty() && boot(other).empty() && mayBeOfOneRun(profiles_[one], profiles_[other]) &&
+               areOfOneRun(store, profiles_, one, other);
     };
 
     // Kernel traces go first, so that they name their hosts.
@@ -79,63 +109,6 @@ void Bindings::assignHosts(const EventStore& store) {
             name = fmt::format("{}#{}", base, copy);
         hostNames_.push_back(name);
     }
-}
-
-void Bindings::reconcile(HostId host, const std::vector<Binding*>& types) {
-    const auto count = [&](auto test) {
-        return std::ranges::count_if(types, [&](const Binding* type) { return test(*type); });
-    };
-    const auto has = [&](Meaning meaning) {
-        return count([&](const Binding& type) { return type.meaning == meaning; }) > 0;
-    };
-    const auto disable = [](Binding& type) {
-        type.meaning = Meaning::None;
-        type.topics = {};
-    };
-
-    // With both the numbered and the named events of perf and ftrace, each call would count twice.
-    const auto isNumberedCall = [](const Binding& type) {
-        return type.meaning == Meaning::CallEntry && type.name == NameId::None;
-    };
-    const bool rawCalls =
-        count([&](const Binding& type) { return isNumberedCall(type) && type.has(Role::OwnFlags); }) > 0;
-    for (Binding* type : types)
-        if (rawCalls && type->topics.has(Topic::Syscalls) && type->name != NameId::None)
-            disable(*type);
-
-    // What is entered and never left would stay on the stack.
-    const bool callsEnd = has(Meaning::CallExit);
-    const bool timersEnd = has(Meaning::TimerExit);
-    const bool requestsEnd = has(Meaning::DiskComplete);
-    const bool wakeupsArrive = has(Meaning::WakeArrived);
-    const auto hasHandler = [&](Meaning meaning, Mode mode, NameId name) {
-        return count([&](const Binding& other) {
-                   return other.meaning == meaning && other.mode == mode && other.name == name;
-               }) > 0;
-    };
-    for (Binding* type : types) {
-        if ((type->meaning == Meaning::CallEntry && !callsEnd) ||
-            (type->meaning == Meaning::DiskIssue && !requestsEnd) ||
-            (type->meaning == Meaning::HandlerEntry && !hasHandler(Meaning::HandlerExit, type->mode, type->name)) ||
-            (type->meaning == Meaning::SoftIrqRaise && !hasHandler(Meaning::HandlerEntry, Mode::SoftIrq, NameId::None)))
-            disable(*type);
-        else if (type->meaning == Meaning::TimerEntry && !timersEnd)
-            type->meaning = Meaning::None;
-        else if (type->meaning == Meaning::WakeSent && !wakeupsArrive)
-            type->meaning = Meaning::WakeComplete;
-    }
-
-    Coverage& coverage = coverage_[raw(host)];
-    for (const Binding* type : types)
-        coverage.topics.add(type->topics);
-    const auto namedCalls = count([](const Binding& type) { return type.meaning == Meaning::CallEntry; });
-    const bool numbersAll =
-        count([&](const Binding& type) { return isNumberedCall(type) && !type.has(Role::Arguments); }) > 0;
-    coverage.allCalls = rawCalls || numbersAll || namedCalls >= mostCalls;
-    coverage.exits = has(Meaning::Exit);
-    coverage.frees = has(Meaning::Free);
-    coverage.firstWakeups = has(Meaning::WakeNew);
-    coverage.requeues = has(Meaning::DiskRequeue);
 }
 
 std::string placeholderFor(Numbering numbering, std::int64_t number) {

@@ -15,11 +15,19 @@ public:
         /// None if its packets name none.
         CpuId cpu = CpuId::None;
         const TracerProfile* profile = nullptr;
-        /// What its channel records.
-        Topics topics;
-        /// It is a kernel's, and the host's switches are recorded.
-        bool switchesTellThread = false;
+        /// An index into channels().
+        std::size_t channel = 0;
     };
+
+    /// Of any trace.
+    struct Channel {
+        std::size_t trace = 0;
+        HostId host{};
+        bool declaresSwitches = false;
+    };
+
+    /// Whether only the events can tell which of the traces are of one host. They must then be decoded first.
+    static bool needsEvents(std::span<const std::shared_ptr<const StoredTrace>> traces);
 
     Bindings(const EventStore& store, NameTable& names);
     Bindings(const Bindings&) = delete;
@@ -28,22 +36,26 @@ public:
     const Binding& of(TypeId type) const { return types_[raw(type)]; }
     const Stream& of(StreamId stream) const { return streams_[raw(stream)]; }
 
+    const std::vector<Channel>& channels() const { return channels_; }
+    std::size_t channelOf(TypeId type) const { return channelOfType_[raw(type)]; }
+
     // By index of the trace.
     const TracerProfile& profile(std::size_t trace) const { return profiles_[trace]; }
     HostId hostOfTrace(std::size_t trace) const { return hostOfTrace_[trace]; }
+    /// It is one of several kernel traces of its host.
+    bool sharesItsKernel(std::size_t trace) const;
 
     // By HostId. Names are distinct, and empty only for a single host that is not named.
     const std::vector<std::string>& hostNames() const { return hostNames_; }
-    std::span<const Coverage> coverage() const { return coverage_; }
 
 private:
     void assignHosts(const EventStore& store);
-    void reconcile(HostId host, const std::vector<Binding*>& types);
 
     std::vector<TracerProfile> profiles_;
     std::vector<HostId> hostOfTrace_;
     std::vector<std::string> hostNames_;
-    std::vector<Coverage> coverage_;
+    std::vector<Channel> channels_;
+    std::vector<std::uint32_t> channelOfType_;
     std::vector<Binding> types_;
     std::vector<Stream> streams_;
 };

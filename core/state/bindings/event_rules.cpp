@@ -52,12 +52,19 @@ std::vector<EventRule> schedulerRules() {
         {"sched_wakeup", Meaning::WakeArrived, Topic::Wakeups, woken},
         {"sched_wakeup_new kernel.sched_wakeup_new_task", Meaning::WakeNew, {}, woken},
         {"kernel.sched_try_wakeup", Meaning::WakeComplete, Topic::Wakeups, woken},
-        {"sched_migrate_task sched_stat_runtime", Meaning::Mention, {}, thread},
+        {"sched_migrate_task",
+         Meaning::Migrate,
+         {},
+         {{SubjectTid, "tid pid", required}, {Name, "comm"}, {OtherCpu, "orig_cpu"}, {Cpu, "dest_cpu"}}},
+        {"sched_stat_runtime", Meaning::Mention, {}, thread},
         {"sched_pi_setprio",
          Meaning::Mention,
          {},
          {{SubjectTid, "tid pid", required}, {Name, "comm"}, {Priority, "newprio"}}},
-        {"task_rename", Meaning::Rename, {}, {{SubjectTid, "pid"}, {Name, "newcomm", required}}},
+        {"task_rename",
+         Meaning::Rename,
+         {},
+         {{SubjectTid, "pid"}, {Name, "newcomm", required}, {OtherName, "oldcomm"}}},
         {"perf_comm", Meaning::Rename, {}, {{SubjectTid, "tid", required}, {Pid, "pid"}, {Name, "comm", required}}},
         {"task_newtask", Meaning::NewTask, {}, {{Flags, "clone_flags", required}}},
         {"sched_process_fork kernel.process_fork",
@@ -386,8 +393,8 @@ Binding bindEventType(const EventType& type, const TracerProfile& profile, NameT
             binding, type, FieldScope::Payload,
             {{OwnTid, "common_pid perf_tid"}, {OwnPid, "perf_pid"}, {OwnCpu, "perf_cpu"}, {OwnFlags, "common_flags"}});
         binding.placeless = name.starts_with("perf_") && !binding.has(OwnTid);
-        name.remove_prefix(name.find(':') + 1);
     }
+    name = profile.bareName(name);
 
     const EventRule* rule = findRule(name);
     if (rule && (profile.isKernel || name.starts_with("lttng_ust"))) {
@@ -402,6 +409,8 @@ Binding bindEventType(const EventType& type, const TracerProfile& profile, NameT
                                         rule->meaning == Meaning::Exec || rule->meaning == Meaning::Exit);
         if (name == "ipi_entry")
             binding.reason = WakeReason::Unknown;
+        if (rule->meaning == Meaning::Switch && binding.has(Code) && !type.fields[binding.field(Code)].bitNames.empty())
+            binding.stateBits.emplace(type.fields[binding.field(Code)].bitNames);
         if (rule->topic)
             binding.topics.add(*rule->topic);
     } else if (profile.isKernel) {

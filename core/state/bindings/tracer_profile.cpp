@@ -36,25 +36,6 @@ StateEncoding encodingOf(Tracer tracer, Version version, Version kernel) {
     return shifted ? StateEncoding::Shifted : StateEncoding::Reported;
 }
 
-Departure decodeRaw(std::int64_t state, StateEncoding encoding) {
-    constexpr std::int64_t idle = 1026;
-    const bool before4_14 = encoding != StateEncoding::Raw;
-    // The bit above all states marks a preemption, and moves up whenever the kernel gains a state.
-    if (state == 0 || state == 1024 || state == 2048 || state == 4096 || state == 256)
-        return Departure::Preempted;
-    if (state == 512)
-        return encoding == StateEncoding::RawBefore4_14 ? Departure::Sleeps : Departure::Preempted;
-    if (state == 64 || state == 128)
-        return before4_14 == (state == 64) ? Departure::LikelyDies : Departure::LikelySleeps;
-    if ((state & idle) == idle)
-        return Departure::Sleeps;
-    if (state & (16 | 32))
-        return Departure::Dies;
-    if (state & (4 | 8))
-        return Departure::Stops;
-    return state & 2 ? Departure::Blocks : state & 1 ? Departure::Sleeps : Departure::Unknown;
-}
-
 } // namespace
 
 TracerProfile::TracerProfile(const TraceDescription& description) {
@@ -75,7 +56,11 @@ TracerProfile::TracerProfile(const TraceDescription& description) {
     else if (value({"domain"}) == "kernel")
         tracer = Tracer::LttngModules;
     isKernel = tracer != Tracer::Other && tracer != Tracer::LttngUst;
-    mayFollowOneProgram = tracer == Tracer::Perf || tracer == Tracer::Ftrace;
+    streamsAreJustEvents = tracer == Tracer::Perf || tracer == Tracer::Ftrace;
+    declaresEnabledCalls = tracer == Tracer::Perf;
+    if (tracer == Tracer::LttngUst)
+        bufferOwner = value({"vpid"}) + ' ' + value({"tracer_buffering_id"}) + ' ' + value({"architecture_bit_width"});
+    savedThreadNames = &description.threadNames;
     host = value({"hostname", "host"});
     kernel = value({"kernel_release", "release"});
     architecture = value({"machine"});
@@ -93,21 +78,7 @@ TracerProfile::TracerProfile(const TraceDescription& description) {
         priorityOffset = 100;
         wakePriorityOffset = version <= Version{2, 7, 0} ? 0 : 100;
         streamsTellCoverage = true;
-    }
-}
-
-Departure decodeDeparture(std::int64_t state, StateEncoding encoding) {
-    switch (encoding) {
-    case StateEncoding::Reported:
-        if (state == 64 || state == 128)
-            return Departure::LikelySleeps;
-        return state == 16 ? Departure::DiesAndIsReaped : decodeRaw(state, StateEncoding::Raw);
-    case StateEncoding::Shifted:
-        return state == 256 ? Departure::PreemptedOrIdle : decodeDeparture(state >> 1, StateEncoding::Reported);
-    case StateEncoding::Index:
-        return state < 1 || state > 8 ? Departure::Preempted
-                                      : decodeDeparture(std::int64_t{1} << (state - 1), StateEncoding::Reported);
-    default: return decodeRaw(state, encoding);
+        declaresEnabledCalls = version >= Version{2, 13};
     }
 }
 

@@ -1,6 +1,7 @@
 #include "core/state/bindings/translator.hpp"
 
 #include "core/state/bindings/call_rules.hpp"
+#include "core/state/bindings/disk_events.hpp"
 
 namespace weft {
 
@@ -21,49 +22,6 @@ LocalIds localIds(const BoundEvent& event, Role vtid, Role vpid, Role pidNamespa
     return ids;
 }
 
-/// Distributions mended the shifted encoding without changing the version. It has no 0, which is otherwise common.
-bool blockHasRunnableState(const BoundEvent& event) {
-    const Column& states = event.stored.run->columns[event.binding.field(Role::Code)];
-    for (std::uint32_t row = 0; row < event.stored.run->items; ++row)
-        if (states[row] == 0)
-            return true;
-    return false;
-}
-
-/// perf and ftrace can record one program alone. Then its switches do not form a chain, which the block shows.
-std::optional<Tid> unexpectedLeaver(const BoundEvent& event) {
-    const Block::Run& switches = *event.stored.run;
-    if (!event.stream.profile->mayFollowOneProgram || event.has(Role::OwnCpu) || switches.items < 2)
-        return std::nullopt;
-    // The block's last switch goes by the one before it.
-    const std::uint32_t row = std::min(event.stored.row, switches.items - 2);
-    const std::uint64_t leaver = switches.columns[event.binding.field(Role::SubjectTid)][row + 1];
-    if (leaver == switches.columns[event.binding.field(Role::OtherTid)][row])
-        return std::nullopt;
-    return row == event.stored.row ? static_cast<Tid>(leaver) : unknownTid;
-}
-
-DiskOperation operationOf(const BoundEvent& event) {
-    if (event.has(Role::Kind))
-        return event.integer(Role::Kind) & 1 ? DiskOperation::Write : DiskOperation::Read;
-    if (event.integer(Role::Size) == 0)
-        return DiskOperation::Other;
-    if (event.binding.flagsAreText) {
-        const std::string_view flags = event.text(Role::Flags).substr(0, 2);
-        return flags.find('W') != std::string_view::npos   ? DiskOperation::Write
-               : flags.find('R') != std::string_view::npos ? DiskOperation::Read
-                                                           : DiskOperation::Other;
-    }
-    constexpr std::int64_t write = 1;
-    constexpr std::int64_t discard = 2;
-    constexpr std::int64_t read = 4;
-    const std::int64_t flags = event.integer(Role::Flags);
-    return flags & discard ? DiskOperation::Other
-           : flags & write ? DiskOperation::Write
-           : flags & read  ? DiskOperation::Read
-                           : DiskOperation::Other;
-}
-
 } // namespace
 
 Mention Translator::ownThread(const BoundEvent& event, NameTable& names) {
@@ -74,9 +32,7 @@ Mention Translator::ownThread(const BoundEvent& event, NameTable& names) {
     return {.tid = event.tid(Role::SubjectTid), .name = names.intern(event.text(Role::Name))};
 }
 
-void Translator::confirmThread(const BoundEvent& event) {
-    if (!event.stream.profile->isKernel)
-        return;
+const Thread* Translator::confirmThread(const BoundEvent& event) {
     Mention own{
         .tid = event.tid(Role::OwnTid), .name = names_.text(event, Role::OwnName), .pid = event.tid(Role::OwnPid)};
     if (event.binding.namesOwnThread) {
@@ -86,16 +42,38 @@ void Translator::confirmThread(const BoundEvent& event) {
         own = {named.tid, named.name == NameId::None ? own.name : named.name, named.priority,
                named.pid == unknownTid && own.tid == named.tid ? own.pid : named.pid};
     }
-    if (own.tid < 0 && !event.stream.switchesTellThread && event.tid(Role::OwnVtid) > 0) {
+    if (own.tid < 0 && !machine_->records(Topic::Switches) && event.tid(Role::OwnVtid) > 0) {
         own.tid = event.tid(Role::OwnVtid);
         own.pid = event.tid(Role::OwnVpid);
     }
-    if (own.tid >= 0)
+    if (own.tid < 0) {
+        if (machine_->switchesTellThread())
+            machine_->mention({.tid = machine_->current().tid, .name = own.name});
+        else
+            machine_->forgetCurrent();
+    } else if (const Thread* leaver = event.binding.meaning == Meaning::None ? machine_->leaver(own.tid) : nullptr) {
+        return leaver;
+    } else {
         machine_->confirmCurrent(own);
-    else if (event.stream.switchesTellThread)
-        machine_->mention({.tid = machine_->current().tid, .name = own.name});
-    else
-        machine_->forgetCurrent();
+        if (machine_->current().name == NameId::None)
+            useSavedName(event, own.tid);
+    }
+    return &machine_->current();
+}
+
+void Translator::useSavedName(const BoundEvent& event, Tid tid) {
+    const auto& saved = *event.stream.profile->savedThreadNames;
+    if (const auto name = saved.find(tid); name != saved.end())
+        machine_->mention({.tid = tid, .name = names_.table().intern(name->second)});
+}
+
+const Thread* Translator::attributeCopy(const BoundEvent& event) {
+    if (!event.stream.profile->isKernel)
+        return attribute(event);
+    const Tid tid = event.tid(event.binding.namesOwnThread ? Role::SubjectTid : Role::OwnTid);
+    const Thread* leaver = machine_->leaver(tid);
+    const Thread* thread = leaver ? leaver : &machine_->current();
+    return thread->isKnown() && (tid < 0 || tid == thread->tid) ? thread : nullptr;
 }
 
 const Thread* Translator::userThread(const BoundEvent& event) {
@@ -113,15 +91,6 @@ Mention Translator::otherMention(const BoundEvent& event) {
             priorityOf(event, Role::OtherPriority, event.stream.profile->priorityOffset), event.tid(Role::OtherPid)};
 }
 
-Departure Translator::departure(const BoundEvent& event) {
-    if (!event.has(Role::Code))
-        return Departure::Unknown;
-    StateEncoding encoding = event.stream.profile->stateEncoding;
-    if (encoding == StateEncoding::Shifted && blockHasRunnableState(event))
-        encoding = StateEncoding::Reported;
-    return decodeDeparture(event.integer(Role::Code), encoding);
-}
-
 void Translator::wake(const BoundEvent& event, Wake::Stage stage) {
     constexpr std::int64_t inHardIrq = 0x08;
     constexpr std::int64_t inSoftIrq = 0x10;
@@ -131,7 +100,7 @@ void Translator::wake(const BoundEvent& event, Wake::Stage stage) {
     Wake wake{.stage = stage,
               .thread = mention(event),
               .isNewThread = event.binding.meaning == Meaning::WakeNew,
-              .onTargetCpu = event.cpuNumbered(event.integer(Role::Cpu, -1)) == machine_->cpu().id,
+              .target = event.cpuNumbered(event.integer(Role::Cpu, -1)),
               .context = flags & inHardIrq   ? Mode::Irq
                          : flags & inSoftIrq ? Mode::SoftIrq
                                              : Mode::Unknown};
@@ -206,18 +175,11 @@ void Translator::leaveCall(const BoundEvent& event) {
     machine_->apply(exit);
 }
 
-void Translator::diskEvent(const BoundEvent& event, DiskEvent::Step step) {
-    const auto device = static_cast<std::uint32_t>(event.integer(Role::Device));
-    // Commands to a device that is no disk, such as polls of an empty drive, have the number 0.
-    if (event.has(Role::Device) && device == 0)
-        return;
-    const bool isFlush =
-        event.integer(Role::Size) == 0 && static_cast<std::int32_t>(event.integer(Role::Address)) == -1;
-    if (isFlush && !event.stream.profile->tellsEndOfFlushes)
-        return;
-    machine_->apply(DiskEvent{step, device, names_.numbered(event, Numbering::Disk, device),
-                              static_cast<std::uint64_t>(event.integer(Role::Address)),
-                              static_cast<std::uint64_t>(event.integer(Role::Size)), operationOf(event)});
+void Translator::diskEvent(const BoundEvent& event) {
+    if (std::optional<DiskEvent> request = diskEventOf(event)) {
+        request->name = names_.numbered(event, Numbering::Disk, request->device);
+        machine_->apply(*request);
+    }
 }
 
 void Translator::powerEvent(const BoundEvent& event) {
@@ -252,17 +214,17 @@ void Translator::apply(const BoundEvent& event, const Thread* thread) {
     case Meaning::None:
     case Meaning::BuildId:
     case Meaning::LogLine: return;
-    case Meaning::Switch: return machine.apply(Switch{otherMention(event), departure(event), unexpectedLeaver(event)});
+    case Meaning::Switch: return machine.apply(Switch{otherMention(event), departureOf(event)});
     case Meaning::WakeSent: return wake(event, Wake::Stage::Sent);
     case Meaning::WakeArrived:
     case Meaning::WakeNew: return wake(event, Wake::Stage::Arrived);
     case Meaning::WakeComplete: return wake(event, Wake::Stage::Complete);
+    case Meaning::Migrate:
     case Meaning::Mention: return machine.mention(mention(event));
-    case Meaning::Rename: {
-        Mention renamed = mention(event);
-        renamed.tid = event.has(Role::SubjectTid) ? renamed.tid : machine.current().tid;
-        return machine.rename(renamed);
-    }
+    case Meaning::Rename:
+        if (event.has(Role::SubjectTid))
+            return machine.rename(mention(event));
+        return machine.rename(names_.text(event, Role::OtherName), names_.text(event, Role::Name));
     case Meaning::Fork: return fork(event);
     case Meaning::NewTask: return machine.prepareFork(interpretCloneFlags(event.integer(Role::Flags)));
     case Meaning::KernelThread: return machine.markKernelThread(event.tid(Role::SubjectTid));
@@ -302,10 +264,10 @@ void Translator::apply(const BoundEvent& event, const Thread* thread) {
     case Meaning::TimerExit: return machine.runTimer(event.binding.meaning == Meaning::TimerEntry);
     case Meaning::IoWaitBegins:
     case Meaning::IoWaitEnds: return machine.waitForIo(event.binding.meaning == Meaning::IoWaitBegins);
-    case Meaning::DiskInsert: return diskEvent(event, DiskEvent::Step::Insert);
-    case Meaning::DiskIssue: return diskEvent(event, DiskEvent::Step::Issue);
-    case Meaning::DiskRequeue: return diskEvent(event, DiskEvent::Step::Requeue);
-    case Meaning::DiskComplete: return diskEvent(event, DiskEvent::Step::Complete);
+    case Meaning::DiskInsert:
+    case Meaning::DiskIssue:
+    case Meaning::DiskRequeue:
+    case Meaning::DiskComplete: return diskEvent(event);
     case Meaning::Frequency:
     case Meaning::IdleLevel: return powerEvent(event);
     case Meaning::MapBinary:

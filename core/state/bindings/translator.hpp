@@ -12,12 +12,17 @@ public:
 
     /// Finds the thread that the event happened in, or null. The machine is at the event.
     const Thread* attribute(const BoundEvent& event) {
-        const bool toldBySwitches = event.stream.switchesTellThread && !event.has(Role::OwnTid);
-        if (!toldBySwitches || event.binding.namesOwnThread || event.has(Role::OwnName))
-            confirmThread(event);
-        const Thread* thread = event.stream.profile->isKernel ? &machine_->current() : userThread(event);
+        const Thread* thread = &machine_->current();
+        if (!event.stream.profile->isKernel)
+            thread = userThread(event);
+        else if (!machine_->switchesTellThread() || event.binding.namesOwnThread || event.has(Role::OwnTid) ||
+                 event.has(Role::OwnName))
+            thread = confirmThread(event);
         return thread && thread->isKnown() ? thread : nullptr;
     }
+
+    /// The same for an event whose original has been applied.
+    const Thread* attributeCopy(const BoundEvent& event);
 
     /// `thread` is what attribute() gave.
     void apply(const BoundEvent& event, const Thread* thread);
@@ -26,19 +31,19 @@ public:
     static Mention ownThread(const BoundEvent& event, NameTable& names);
 
 private:
-    void confirmThread(const BoundEvent& event);
+    const Thread* confirmThread(const BoundEvent& event);
+    void useSavedName(const BoundEvent& event, Tid tid);
     const Thread* userThread(const BoundEvent& event);
 
     Mention mention(const BoundEvent& event);
     Mention otherMention(const BoundEvent& event);
-    Departure departure(const BoundEvent& event);
     void wake(const BoundEvent& event, Wake::Stage stage);
     void fork(const BoundEvent& event);
     void exec(const BoundEvent& event);
     void dumpThread(const BoundEvent& event);
     void enterCall(const BoundEvent& event);
     void leaveCall(const BoundEvent& event);
-    void diskEvent(const BoundEvent& event, DiskEvent::Step step);
+    void diskEvent(const BoundEvent& event);
     void powerEvent(const BoundEvent& event);
     void userEvent(const BoundEvent& event, const Thread& thread);
 

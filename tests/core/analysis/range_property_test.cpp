@@ -17,7 +17,7 @@ struct BruteForce {
     explicit BruteForce(OpenedTrace& trace) {
         trace.inChunk([this](Chunk& chunk) {
             const Index& index = chunk.index();
-            Player player(index.store, index.bindings, index.names);
+            Player player(index.store, index.bindings, index.names, index.notes, *index.file);
             player.setJournal(&journal);
             while (const Event* event = player.next()) {
                 times.push_back(event->time);

@@ -30,7 +30,7 @@ std::string textOf(const Index& index, const State& state) {
     }
     for (const Host& host : state.hosts) {
         for (const Cpu& cpu : host.cpus)
-            text += fmt::format("CPU {} {} {} {}\n", raw(cpu.id), cpu.current, cpu.losses, cpu.absentStreams);
+            text += fmt::format("CPU {} {} {} {}\n", raw(cpu.id), cpu.current, raw(cpu.gap.look), cpu.gap.losesOthers);
         for (const auto& [device, disk] : host.disks)
             text += fmt::format("disk {} {}\n", device, disk.inFlight.size());
     }
@@ -52,7 +52,7 @@ int wrongSeeks(OpenedTrace& trace) {
             atTime[index.range.begin + Duration(random() % index.range.length().count())];
         }
 
-        Player byEvent(index.store, index.bindings, index.names);
+        Player byEvent(index.store, index.bindings, index.names, index.notes, *index.file);
         for (auto& [position, text] : afterEvent) {
             while (byEvent.position() < position && byEvent.next())
                 byEvent.apply();
@@ -60,7 +60,7 @@ int wrongSeeks(OpenedTrace& trace) {
             if (position != Position{0})
                 atTime[byEvent.time()];
         }
-        Player byTime(index.store, index.bindings, index.names);
+        Player byTime(index.store, index.bindings, index.names, index.notes, *index.file);
         for (auto& [time, text] : atTime) {
             while (byTime.next(time))
                 byTime.apply();

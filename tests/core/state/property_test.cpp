@@ -2,6 +2,7 @@
 #include "core/requests/replay.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/opened_trace.hpp"
+#include "tests/support/rerecording.hpp"
 
 #include <random>
 #include <set>
@@ -25,16 +26,8 @@ void scramble(const std::vector<EventRecord>& recording, unsigned seed, Scripted
 
     std::int64_t time = 1;
     for (const EventRecord* event : events) {
-        ScriptedTrace::Fields fields;
-        for (const FieldRecord& field : event->fields) {
-            if (field.json.starts_with('"'))
-                fields.emplace_back(field.name, field.json.substr(1, field.json.size() - 2));
-            else if (field.json.find_first_of("[{") == std::string::npos)
-                fields.emplace_back(field.name, static_cast<std::int64_t>(std::stoull(field.json)));
-        }
         time += static_cast<std::int64_t>(random() % 3);
-        script.at(time, static_cast<int>(random() % 20 == 0 ? random() % 4 : event->cpu.value()))
-            .event(event->name, fields);
+        rewrite(*event, script.at(time, static_cast<int>(random() % 20 == 0 ? random() % 4 : event->cpu.value())));
         if (random() % 2000 == 0)
             script.loseUntil(time += 5, 1);
     }

@@ -5,11 +5,11 @@
 
 namespace weft {
 
-/// Finds out which thread a CPU runs before its next switch says so: the first later event that names the CPU's own
-/// thread tells, unless events are lost before it. The search starts at `places`.
+/// Finds out which thread a stream's CPU runs before its next switch says so: the first event from `place` on that
+/// names the CPU's own thread tells, unless events are lost before it.
 ///
 /// The TID is unknown if no event tells. The result is empty while it depends on blocks that are yet to be decoded.
 std::optional<Mention> lookAheadForThread(const EventStore& store, const Bindings& bindings, NameTable& names,
-                                          const std::vector<StreamPlace>& places, CpuId cpu);
+                                          StreamId id, const StreamPlace& place);
 
 } // namespace weft

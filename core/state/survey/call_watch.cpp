@@ -1,0 +1,44 @@
+#include "core/state/survey/call_watch.hpp"
+
+namespace weft {
+
+void CallWatch::addSleep(Mode mode) {
+    if (mode == Mode::Syscall)
+        ++sleepsInCalls_;
+    else if (mode == Mode::User && !std::exchange(sleptOutside_, true))
+        ++silencesWithSleeps_;
+}
+
+bool CallWatch::seesAllCalls() const {
+    // A page fault can sleep too, on a network's file or with userfaultfd, but seldom does.
+    constexpr std::uint64_t fewest = 3;
+    constexpr std::uint64_t sleepsPerException = 50;
+    return silencesWithSleeps_ < fewest || silencesWithSleeps_ * sleepsPerException < sleepsInCalls_;
+}
+
+bool CallWatch::isPaused() const {
+    constexpr std::uint64_t fewestSwitches = 8;
+    return sleptOutside_ && switches_ >= fewestSwitches;
+}
+
+void CallWatch::endSilence(Moment at) {
+    if (isPaused())
+        pauses_.emplace_back(afterLastCall_, at);
+    sleptOutside_ = false;
+}
+
+std::vector<CallWatch::PauseEdge> CallWatch::takePauses(bool wanted) {
+    std::vector<PauseEdge> edges;
+    for (const auto& [begin, end] : std::exchange(pauses_, {})) {
+        const bool hasBegun = std::exchange(beginningIsTaken_, false);
+        if (wanted && !hasBegun)
+            edges.push_back({begin, true});
+        if (wanted || hasBegun)
+            edges.push_back({end, false});
+    }
+    if (wanted && isPaused() && !std::exchange(beginningIsTaken_, true))
+        edges.push_back({afterLastCall_, true});
+    return edges;
+}
+
+} // namespace weft

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "core/state/survey/notes.hpp"
+
+namespace weft {
+
+/// Tests a trace's claim to have every system call. A thread can only fall asleep in a call, so one that does so
+/// outside shows that some calls are left out, or all of them for a while.
+class CallWatch {
+public:
+    /// The end of a time without any call, or its beginning.
+    struct PauseEdge {
+        Moment at;
+        bool begins = false;
+    };
+
+    /// An entry or an exit.
+    void addCall(Moment at) {
+        if (sleptOutside_) [[unlikely]]
+            endSilence(at);
+        afterLastCall_ = at.next();
+        switches_ = 0;
+    }
+
+    void addSwitch() { ++switches_; }
+    /// `mode` is the thread's as it falls asleep.
+    void addSleep(Mode mode);
+
+    bool seesAllCalls() const;
+    /// Those since the last time. Unless they are `wanted`, only the end of one that has been given.
+    std::vector<PauseEdge> takePauses(bool wanted);
+
+private:
+    bool isPaused() const;
+    void endSilence(Moment at);
+
+    Moment afterLastCall_;
+    std::uint64_t switches_ = 0;
+    /// Since the last call.
+    bool sleptOutside_ = false;
+    std::uint64_t silencesWithSleeps_ = 0;
+    std::uint64_t sleepsInCalls_ = 0;
+    std::vector<std::pair<Moment, Moment>> pauses_;
+    /// The first of `pauses_`, or else the present silence, has had its beginning taken.
+    bool beginningIsTaken_ = false;
+};
+
+} // namespace weft

@@ -1,0 +1,97 @@
+#pragma once
+
+#include "core/state/survey/call_watch.hpp"
+#include "core/state/survey/copies.hpp"
+#include "core/state/survey/disk_pairs.hpp"
+#include "core/state/survey/sources.hpp"
+#include "core/state/survey/switch_chain.hpp"
+#include "core/state/survey/thread_steps.hpp"
+#include "core/store/merge_cursor.hpp"
+
+namespace weft {
+
+/// What the survey has gathered from the events that it has read and not yet judged.
+class Observations {
+public:
+    struct Trace {
+        std::optional<Moment> first;
+        Moment last;
+        /// The longer times without any event: the moments after one and before the next.
+        std::vector<std::pair<Moment, Moment>> silences;
+        CallWatch calls;
+        bool idleTaskHasEvents = false;
+    };
+
+    struct Cpu {
+        /// Unknown until its first switch, and after a gap.
+        Tid thread = unknownTid;
+        /// The source of its last switch.
+        SourceId source = SourceId::None;
+        /// Since that switch.
+        Mode mode = Mode::Unknown;
+        bool madeCalls = false;
+        std::optional<Moment> firstEvent;
+        Timestamp leftIdle = Timestamp::min();
+    };
+
+    /// The arguments outlive it.
+    Observations(const EventStore& store, const Bindings& bindings, const Sources& sources, NameTable& names);
+
+    /// Reads up to the event before `end`, or as far as events have been decoded.
+    void readUntil(Position end);
+    /// After the last event that was read.
+    Moment reached() const { return {position_, time_}; }
+    /// No stream, or none of one trace, has events left.
+    bool hasEnded();
+    bool hasEnded(std::size_t trace) const;
+
+    // The survey takes from these what it has judged.
+    /// By TypeId.
+    std::vector<std::uint64_t> counts;
+    std::vector<Trace> traces;
+    /// Those that have had an event. They keep their addresses.
+    std::map<CpuId, Cpu> cpus;
+    /// Those that wake-ups name, and that have no stream.
+    absl::flat_hash_set<CpuId> namedCpus;
+    /// By SourceId.
+    std::vector<SwitchChain> chains;
+    /// In no order.
+    std::vector<SourceChange> changes;
+    std::vector<Position> copies;
+    ThreadSteps steps;
+    DiskPairs disks;
+
+private:
+    struct Stream {
+        std::size_t trace = 0;
+        bool isPresent = false;
+        bool hasEnded = false;
+        std::int32_t losses = 0;
+        /// Of its last event.
+        CpuId cpuId = CpuId::None;
+        Cpu* cpu = nullptr;
+    };
+
+    // These two change nothing and return false while they depend on events that are yet to be decoded.
+    bool readMarker(const StoredEvent& marker);
+    bool startTrace(std::size_t trace, Moment at);
+
+    void setPresent(StreamId id, Moment at, bool present);
+    void breakChain(StreamId id, Moment at);
+    void readEvent(const BoundEvent& event, Stream& stream);
+    void readSwitch(const BoundEvent& event, Cpu& cpu, bool isCopy);
+    void readCall(const BoundEvent& event, Cpu& cpu);
+    void addStep(const BoundEvent& event, Step::Kind kind, Role thread, Role from, Role to);
+
+    const EventStore* store_;
+    const Bindings* bindings_;
+    const Sources* sources_;
+    NameTable* names_;
+    MergeCursor cursor_;
+    CopyFinder copyFinder_;
+    std::vector<Stream> streams_;
+    Position position_{};
+    Timestamp time_ = Timestamp::min();
+};
+
+} // namespace weft

@@ -1,0 +1,255 @@
+#include "core/state/survey/survey.hpp"
+
+#include "core/state/survey/enabled_events.hpp"
+
+namespace weft {
+
+namespace {
+
+template <class Item>
+void sortByMoment(std::vector<Item>& items) {
+    std::ranges::stable_sort(items, [](const Item& one, const Item& other) { return one.at.isBefore(other.at); });
+}
+
+template <class Item>
+std::size_t countBefore(const std::vector<Item>& sorted, Position end) {
+    return std::ranges::lower_bound(sorted, end, {}, [](const Item& item) { return item.at.position; }) -
+           sorted.begin();
+}
+
+} // namespace
+
+Survey::Survey(const EventStore& store, const Bindings& bindings, NameTable& names)
+    : bindings_(&bindings), sources_(store, bindings), seen_(store, bindings, sources_, names),
+      filters_(bindings.channels().size()), chains_(filters_.size()), ended_(store.traces().size()) {
+    for (std::size_t source = 0; source < sources_.all().size(); ++source)
+        chains_[sources_.all()[source].channel].push_back(&seen_.chains[source]);
+}
+
+bool Survey::advance(std::uint64_t events, RecordFile& file, NoteTable& table) {
+    const Position before = seen_.reached().position;
+    const Position stretchEnd = begin_.position + eventsPerStretch;
+    const Position horizon = stretchEnd + eventsPerStretch;
+    seen_.readUntil(std::min(before + events, before < stretchEnd ? stretchEnd : horizon));
+    const Moment reached = seen_.reached();
+    if (reached.position == stretchEnd)
+        nextBegin_ = reached;
+    if (reached.position <= begin_.position || (reached.position < horizon && !seen_.hasEnded()))
+        return reached.position > before;
+
+    // What streams say before the first event counts from there.
+    if (begin_.position == Position{0})
+        for (const Observations::Trace& trace : seen_.traces)
+            if (trace.first && trace.first->position == Position{0})
+                begin_ = *trace.first;
+    const Position end = std::min(stretchEnd, reached.position);
+    table.append(file, judge(end), end);
+    dropBefore(end);
+    begin_ = end == stretchEnd ? std::exchange(nextBegin_, reached) : reached;
+    return true;
+}
+
+StretchNotes Survey::judge(Position end) {
+    StretchNotes stretch;
+    std::vector<Coverage> channels = learnCoverage(stretch);
+    endTraces();
+
+    // First with the gaps that the streams admit to, then with those that the events betray.
+    std::vector<SourceChange> unknownCpus;
+    for (const CpuId cpu : seen_.namedCpus)
+        if (!seen_.cpus.contains(cpu))
+            unknownCpus.push_back({begin_, SourceChange::Kind::UnknownCpu, raw(cpu)});
+    const std::span<const SourceChange> admitted = orderedChanges();
+    unknownCpus.insert(unknownCpus.end(), admitted.begin(), admitted.end());
+    const std::vector<UnseenRun> runs =
+        seen_.steps.takeUnseenRuns({sources_.preview(begin_, unknownCpus, channels), Topic::Switches});
+    judgeFilters(channels, runs, stretch);
+    addUnknownCpus(channels);
+    findHoles(channels, runs);
+
+    const std::vector<Note> gaps = sources_.preview(begin_, orderedChanges(), channels);
+    const std::size_t due = countBefore(seen_.changes, end);
+    std::ranges::copy(sources_.follow(begin_, std::span(seen_.changes).first(due), channels),
+                      std::back_inserter(notes_));
+    seen_.changes.erase(seen_.changes.begin(), seen_.changes.begin() + static_cast<std::ptrdiff_t>(due));
+
+    absl::flat_hash_map<CpuId, Timestamp> lastIdle;
+    for (const auto& [id, cpu] : seen_.cpus)
+        lastIdle[id] = cpu.thread == 0 ? seen_.reached().time : cpu.leftIdle;
+    const BlindSpots switches(gaps, Topic::Switches);
+    seen_.steps.judge(end, switches, lastIdle, notes_);
+    seen_.disks.judge(end, {gaps, Topic::Disks}, notes_);
+    placeOwnEvents(end, switches);
+
+    sortByMoment(notes_);
+    const auto later = notes_.begin() + static_cast<std::ptrdiff_t>(countBefore(notes_, end));
+    stretch.notes.assign(notes_.begin(), later);
+    notes_.erase(notes_.begin(), later);
+    for (const Position copy : seen_.copies) {
+        if (copy >= end)
+            break;
+        stretch.copies.resize(eventsPerStretch);
+        stretch.copies[raw(copy) % eventsPerStretch] = true;
+    }
+    return stretch;
+}
+
+std::vector<Coverage> Survey::learnCoverage(StretchNotes& stretch) {
+    EnabledEvents enabled(*bindings_, seen_.counts);
+    stretch.ignoredTypes = std::move(enabled.ignoredTypes);
+    std::vector<bool> hasAllCalls(seen_.traces.size());
+    for (std::size_t channel = 0; channel < enabled.channels.size(); ++channel) {
+        const std::size_t trace = bindings_->channels()[channel].trace;
+        if (!seen_.traces[trace].calls.seesAllCalls())
+            enabled.channels[channel].subtopics.remove({Subtopic::AllCalls});
+        hasAllCalls[trace] = hasAllCalls[trace] || enabled.channels[channel].has(Subtopic::AllCalls);
+    }
+    for (std::size_t trace = 0; trace < seen_.traces.size(); ++trace)
+        for (const auto& [at, begins] : seen_.traces[trace].calls.takePauses(hasAllCalls[trace]))
+            seen_.changes.push_back({at, SourceChange::Kind::CallsPause, raw(bindings_->hostOfTrace(trace)), begins});
+    return std::move(enabled.channels);
+}
+
+/// A stream's last packet ends when it is flushed, which can be long after its session was stopped.
+void Survey::endTraces() {
+    for (std::size_t trace = 0; trace < ended_.size(); ++trace) {
+        if (ended_[trace] || !seen_.traces[trace].first || !bindings_->sharesItsKernel(trace) || !seen_.hasEnded(trace))
+            continue;
+        ended_[trace] = true;
+        seen_.changes.push_back(
+            {seen_.traces[trace].last.next(), SourceChange::Kind::Trace, static_cast<std::uint32_t>(trace), false});
+    }
+}
+
+void Survey::judgeFilters(std::vector<Coverage>& channels, std::span<const UnseenRun> runs, StretchNotes& stretch) {
+    for (std::size_t channel = 0; channel < channels.size(); ++channel) {
+        if (!channels[channel].has(Topic::Switches))
+            continue;
+        const auto [trace, host, declaresSwitches] = bindings_->channels()[channel];
+        TaskFilter::Evidence evidence{chains_[channel],
+                                      {},
+                                      bindings_->profile(trace).streamsAreJustEvents &&
+                                          !seen_.traces[trace].idleTaskHasEvents};
+        // A tracer enables its events one after another, and disables them so.
+        Position first = endOfTime;
+        Position last{};
+        for (const SwitchChain* chain : chains_[channel]) {
+            first = chain->links.empty() ? first : std::min(first, chain->links.front().at.position);
+            last = chain->links.empty() ? last : std::max(last, chain->links.back().at.position);
+        }
+        for (const UnseenRun& run : runs)
+            if (run.thread.first == host && run.after > first && run.before < last)
+                evidence.unseenRuns.push_back(run.thread.second);
+
+        excuseExecs(chains_[channel]);
+        TaskFilter& filter = filters_[channel];
+        filter.judge(evidence);
+        channels[channel].reach = filter.reach();
+        if (filter.reach() != Reach::AllThreads)
+            for (const Tid tid : filter.followed())
+                stretch.followed.emplace_back(host, tid);
+    }
+    std::ranges::sort(stretch.followed);
+}
+
+/// Under a filter, a CPU has no events simply if no followed thread ran there.
+void Survey::addUnknownCpus(std::span<const Coverage> channels) {
+    for (const CpuId cpu : std::exchange(seen_.namedCpus, {})) {
+        bool shouldHaveEvents = false;
+        for (std::size_t channel = 0; channel < channels.size(); ++channel)
+            shouldHaveEvents |= bindings_->channels()[channel].host == hostOf(cpu) &&
+                                channels[channel].has(Topic::Switches) && channels[channel].reach == Reach::AllThreads;
+        if (shouldHaveEvents && !seen_.cpus.contains(cpu))
+            seen_.changes.push_back({begin_, SourceChange::Kind::UnknownCpu, raw(cpu)});
+    }
+}
+
+void Survey::findHoles(std::span<const Coverage> channels, std::span<const UnseenRun> runs) {
+    std::multimap<CpuId, const UnseenRun*> runsByCpu;
+    for (const UnseenRun& run : runs)
+        runsByCpu.emplace(run.cpu, &run);
+    for (std::size_t number = 0; number < sources_.all().size(); ++number) {
+        const Sources::Source& source = sources_.all()[number];
+        if (!channels[source.channel].has(Topic::Switches) || channels[source.channel].reach != Reach::AllThreads)
+            continue;
+        SwitchChain& chain = seen_.chains[number];
+        for (auto [run, last] = runsByCpu.equal_range(source.cpu); run != last; ++run)
+            if (SwitchChain::Link* link = chain.across(run->second->after, run->second->before))
+                openHole(idAt<SourceId>(number), *link);
+        for (SwitchChain::Link& link : chain.links)
+            if (link.isBroken)
+                openHole(idAt<SourceId>(number), link);
+        if (chain.open.isBroken)
+            openHole(idAt<SourceId>(number), chain.open);
+    }
+}
+
+void Survey::openHole(SourceId source, SwitchChain::Link& link) {
+    if (std::exchange(link.isSettled, true))
+        return;
+    seen_.changes.push_back({link.since, SourceChange::Kind::Hole, raw(source), true});
+    if (&link == &seen_.chains[raw(source)].open)
+        return;
+    seen_.changes.push_back({link.at, SourceChange::Kind::Hole, raw(source), false});
+
+    // If all CPUs were silent for most of it, the tracer was stopped, and those whose chains seem whole were just idle
+    // before and after.
+    const std::size_t trace = bindings_->channels()[sources_[source].channel].trace;
+    auto& silences = seen_.traces[trace].silences;
+    const auto first = std::ranges::lower_bound(silences, link.since.position, {},
+                                                [](const auto& silence) { return silence.first.position; });
+    for (auto silence = first; silence != silences.end() && silence->second.position <= link.at.position; ++silence) {
+        if (2 * (silence->second.time - silence->first.time) <= link.at.time - link.since.time)
+            continue;
+        for (std::uint32_t other = 0; other < sources_.all().size(); ++other) {
+            if (bindings_->channels()[sources_.all()[other].channel].trace == trace) {
+                seen_.changes.push_back({silence->first, SourceChange::Kind::Hole, other, true});
+                seen_.changes.push_back({silence->second, SourceChange::Kind::Hole, other, false});
+            }
+        }
+        silences.erase(silence);
+        return;
+    }
+}
+
+/// Where only some threads' own events are recorded, those before a switch are all of the thread that it takes off.
+void Survey::placeOwnEvents(Position end, const BlindSpots& switches) {
+    for (std::size_t number = 0; number < sources_.all().size(); ++number) {
+        const Sources::Source& source = sources_.all()[number];
+        const TaskFilter& filter = filters_[source.channel];
+        if (filter.reach() != Reach::OwnEvents || source.cpu == CpuId::None)
+            continue;
+        const HostId host = hostOf(source.cpu);
+        const auto place = [&](std::optional<Moment>& event, Tid tid) {
+            if (!event || event->position >= end)
+                return;
+            const Moment at = notBeforeBegin(*event);
+            if (switches.coverageAt(host, at.position).reach == Reach::OwnEvents)
+                notes_.push_back({at, Note::Kind::Runs, host, source.cpu, {.tid = tid}});
+            event.reset();
+        };
+        for (SwitchChain::Link& link : seen_.chains[number].links)
+            place(link.firstEvent, link.from);
+        if (const auto cpu = seen_.cpus.find(source.cpu); cpu != seen_.cpus.end() && filter.followed().size() == 1)
+            place(cpu->second.firstEvent, *filter.followed().begin());
+    }
+}
+
+std::span<const SourceChange> Survey::orderedChanges() {
+    // Sorted first, so that what began before it ended still does.
+    sortByMoment(seen_.changes);
+    for (SourceChange& change : seen_.changes)
+        change.at = notBeforeBegin(change.at);
+    return seen_.changes;
+}
+
+void Survey::dropBefore(Position end) {
+    seen_.steps.dropBefore(end);
+    for (SwitchChain& chain : seen_.chains)
+        chain.dropBefore(end);
+    std::erase_if(seen_.copies, [&](Position copy) { return copy < end; });
+    for (Observations::Trace& trace : seen_.traces)
+        std::erase_if(trace.silences, [&](const auto& silence) { return silence.second.position < end; });
+}
+
+} // namespace weft
