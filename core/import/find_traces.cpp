@@ -24,15 +24,24 @@ namespace {
 constexpr std::size_t headBytes = 4096;
 constexpr std::size_t signatureBytes = 512;
 
+/// Unwinds a search that is no longer wanted.
+struct SearchStopped {};
+
+void heed(const std::stop_token& stop) {
+    if (stop.stop_requested())
+        throw SearchStopped();
+}
+
 struct Listing {
     std::vector<fs::path> files;
     std::vector<fs::path> folders;
     std::error_code error;
 };
 
-Listing list(const fs::path& folder) {
+Listing list(const fs::path& folder, const std::stop_token& stop) {
     Listing listing;
     for (fs::directory_iterator entry(folder, listing.error), end; entry != end; entry.increment(listing.error)) {
+        heed(stop);
         std::error_code ignored;
         if (entry->path().filename().native().starts_with('.'))
             continue;
@@ -46,13 +55,23 @@ Listing list(const fs::path& folder) {
     return listing;
 }
 
+/// The format has no magic number. These are the settings that its packers use, a dictionary of a multiple of 64 kB,
+/// and then a size that is unknown or believable.
+bool startsLikeLzma(std::string_view head) {
+    using namespace std::string_view_literals;
+    constexpr std::size_t headerBytes = 13;
+    const std::string_view header = head.substr(0, headerBytes);
+    return header.size() == headerBytes && header.starts_with("\x5d\0\0"sv) &&
+           (header.ends_with("\xff\xff\xff\xff\xff\xff\xff\xff") || header.ends_with("\0\0\0"sv));
+}
+
 bool startsLikeArchive(std::string_view head) {
     constexpr std::size_t tarMagicOffset = 257;
     // gzip, xz, Zstandard, bzip2, LZ4, zip and 7-Zip.
     constexpr std::array magics{"\x1f\x8b\x08",     "\xfd\x37zXZ", "\x28\xb5\x2f\xfd", "BZh",
                                 "\x04\x22\x4d\x18", "PK\x03\x04",  "7z\xbc\xaf"};
     return std::ranges::any_of(magics, [head](const char* magic) { return head.starts_with(magic); }) ||
-           head.substr(std::min(head.size(), tarMagicOffset)).starts_with("ustar");
+           head.substr(std::min(head.size(), tarMagicOffset)).starts_with("ustar") || startsLikeLzma(head);
 }
 
 /// For what is one file.
@@ -69,11 +88,14 @@ bool isForbidden(const fs::path& path) {
 }
 
 /// Looks at first bytes only. Streams without their metadata count too, so that the user hears what is missing.
-std::optional<TraceLocation> traceInFolder(const fs::path& folder, std::vector<fs::path> files) {
+std::optional<TraceLocation> traceInFolder(const fs::path& folder, std::vector<fs::path> files,
+                                           const std::stop_token& stop) {
     // One link to a stream makes no trace of its folder.
     const auto anyFile = [&](auto test) {
-        return std::ranges::any_of(
-            files, [&](const fs::path& file) { return test(readHead(file, signatureBytes)) && !fs::is_symlink(file); });
+        return std::ranges::any_of(files, [&](const fs::path& file) {
+            heed(stop);
+            return test(readHead(file, signatureBytes)) && !fs::is_symlink(file);
+        });
     };
     if (startsLikeCtfMetadata(readHead(folder / ctfMetadataName, headBytes)) || anyFile(startsLikeCtfStream)) {
         // The library would need minutes to tell how many streams they are.
@@ -87,7 +109,7 @@ std::optional<TraceLocation> traceInFolder(const fs::path& folder, std::vector<f
     if (!isEarliestLtt && !startsLikeLttStream(readHead(folder / lttMetadataName, signatureBytes)) &&
         !anyFile(startsLikeLttStream))
         return std::nullopt;
-    std::ranges::copy(list(folder / lttControlFolder).files, std::back_inserter(files));
+    std::ranges::copy(list(folder / lttControlFolder, stop).files, std::back_inserter(files));
     return TraceLocation{TraceFormat::Ltt, folder, files};
 }
 
@@ -97,6 +119,8 @@ bool contains(const fs::path& outer, const fs::path& inner) {
 
 class Search {
 public:
+    explicit Search(std::stop_token stop) : stop_(std::move(stop)) {}
+
     std::vector<TraceLocation> from(const fs::path& given) {
         std::error_code error;
         const fs::path path = fs::canonical(given, error);
@@ -140,10 +164,11 @@ public:
 
 private:
     std::error_code descend(const fs::path& folder) {
+        heed(stop_);
         if (!visited_.insert(folder).second)
             return {};
-        const Listing listing = list(folder);
-        if (std::optional<TraceLocation> trace = traceInFolder(folder, listing.files)) {
+        const Listing listing = list(folder, stop_);
+        if (std::optional<TraceLocation> trace = traceInFolder(folder, listing.files, stop_)) {
             found_.push_back(std::move(*trace));
             if (found_.back().format == TraceFormat::Ltt)
                 return {};
@@ -166,6 +191,7 @@ private:
     }
 
     void addIfTrace(const fs::path& file) {
+        heed(stop_);
         if (const std::optional<TraceFormat> format = formatOfFile(readHead(file, signatureBytes)))
             (format == TraceFormat::Archive ? archives_ : found_).push_back({*format, file, {file}});
         else if (isForbidden(file))
@@ -175,10 +201,11 @@ private:
     void lookAround(fs::path folder) {
         if (folder.filename() == "index")
             folder = folder.parent_path();
-        if (std::optional<TraceLocation> trace = traceInFolder(folder, list(folder).files))
+        if (std::optional<TraceLocation> trace = traceInFolder(folder, list(folder, stop_).files, stop_))
             found_.push_back(std::move(*trace));
     }
 
+    std::stop_token stop_;
     std::set<fs::path> visited_;
     std::vector<TraceLocation> found_;
     std::vector<TraceLocation> archives_;
@@ -189,11 +216,15 @@ private:
 
 } // namespace
 
-std::vector<TraceLocation> findTraces(std::span<const fs::path> paths) {
+std::vector<TraceLocation> findTraces(std::span<const fs::path> paths, const std::stop_token& stop) {
     std::map<fs::path, TraceLocation> byPath;
-    for (const fs::path& path : paths)
-        for (const TraceLocation& location : Search().from(path))
-            byPath.try_emplace(location.path, location);
+    try {
+        for (const fs::path& path : paths)
+            for (const TraceLocation& location : Search(stop).from(path))
+                byPath.try_emplace(location.path, location);
+    } catch (const SearchStopped&) {
+        return {};
+    }
     std::vector<TraceLocation> locations;
     locations.reserve(byPath.size());
     for (auto& entry : byPath)

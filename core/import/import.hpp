@@ -62,8 +62,8 @@ struct ImportTask {
 };
 
 /// Lists what lies at or under `paths`, each location once and in a fixed order. It runs on every open, so it only
-/// looks at names and first bytes.
-std::vector<TraceLocation> findTraces(std::span<const std::filesystem::path> paths);
+/// looks at names and first bytes. After a stop it lists nothing.
+std::vector<TraceLocation> findTraces(std::span<const std::filesystem::path> paths, const std::stop_token& stop = {});
 
 /// Replaces each archive by the traces in it.
 std::vector<TraceLocation> unpackArchives(std::span<const TraceLocation> locations,

@@ -6,7 +6,8 @@
 
 namespace weft {
 
-std::string cacheKeyFor(std::span<const TraceLocation> locations, std::string_view variant) {
+std::string cacheKeyFor(std::span<const TraceLocation> locations, std::string_view variant,
+                        const std::stop_token& stop) {
     std::vector<std::filesystem::path> files;
     std::string members;
     for (const TraceLocation& location : locations) {
@@ -17,7 +18,7 @@ std::string cacheKeyFor(std::span<const TraceLocation> locations, std::string_vi
             files.insert(files.end(), location.files.begin(), location.files.end());
         }
     }
-    return Cache::keyFor(files, std::string(variant) + members);
+    return Cache::keyFor(files, std::string(variant) + members, stop);
 }
 
 std::shared_ptr<StoredTrace> openStoredTrace(const Cache& cache, const std::string& key) {
@@ -46,7 +47,9 @@ TraceLoader::TraceLoader(std::vector<TraceLocation> locations, Cache cache, unsi
 void TraceLoader::run(const std::vector<TraceLocation>& locations, unsigned decoders, const std::stop_token& stop) {
     std::vector<ImportTask> tasks;
     for (TraceSource& source : groupTraces(unpackArchives(locations, cache_.folder(), stop), stop)) {
-        Load load{.key = cacheKeyFor(source, "events")};
+        Load load{.key = cacheKeyFor(source, "events", stop)};
+        if (stop.stop_requested())
+            return;
         try {
             load.trace = openStoredTrace(cache_, load.key);
         } catch (const IndexDamaged&) {

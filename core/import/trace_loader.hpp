@@ -7,8 +7,9 @@
 
 namespace weft {
 
-/// The key of what is made from these locations' files.
-std::string cacheKeyFor(std::span<const TraceLocation> locations, std::string_view variant);
+/// The key of what is made from these locations' files. Empty after a stop.
+std::string cacheKeyFor(std::span<const TraceLocation> locations, std::string_view variant,
+                        const std::stop_token& stop);
 
 /// Null if the cache has no such trace. Throws IndexDamaged.
 std::shared_ptr<StoredTrace> openStoredTrace(const Cache& cache, const std::string& key);

@@ -42,14 +42,14 @@ std::vector<TraceLocation> tracesIn(const fs::path& file, const fs::path& cacheF
     fs::path target = contents.front();
     for (int depth = 1; depth <= mostArchivesInOneAnother; ++depth) {
         unpack(source, target, *archive, stop);
-        if (stop.stop_requested())
-            return {};
         std::vector<TraceLocation> found;
         try {
-            found = findTraces(contents);
+            found = findTraces(contents, stop);
         } catch (const OpenError&) {
             break;
         }
+        if (stop.stop_requested())
+            return {};
         if (found.front().format != TraceFormat::Archive) {
             for (TraceLocation& location : found)
                 location.archive = archive;

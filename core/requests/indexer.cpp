@@ -16,17 +16,17 @@ constexpr std::uint64_t threadsPerInterval = 8192;
 } // namespace
 
 Indexer::Indexer(OpenOptions options, std::function<void()> onNews)
-    : options_(std::move(options)), onNews_(std::move(onNews)), cache_(options_.cacheFolder) {}
+    : options_(std::move(options)), onNews_(std::move(onNews)), cache_(options_.cacheFolder) {
+    startSearch();
+}
 
 Indexer::~Indexer() = default;
 
 bool Indexer::step() {
     if (phase_ != Phase::Reading)
         return false;
-    if (key_.empty()) {
-        open();
-        return true;
-    }
+    if (key_.empty())
+        return open();
     if (!loader_->collect())
         return false;
     if (!index_) {
@@ -40,13 +40,29 @@ bool Indexer::step() {
     return true;
 }
 
-void Indexer::open() {
-    std::vector<TraceLocation> locations = findTraces(options_.paths);
-    key_ = cacheKeyFor(locations, "tables " + std::to_string(options_.checkpointInterval));
+void Indexer::startSearch() {
+    std::packaged_task<Found(const std::stop_token&)> search([this](const std::stop_token& stop) {
+        Found found{findTraces(options_.paths, stop)};
+        found.key = cacheKeyFor(found.locations, "tables " + std::to_string(options_.checkpointInterval), stop);
+        return found;
+    });
+    found_ = search.get_future();
+    search_ = std::jthread([this, search = std::move(search)](const std::stop_token& stop) mutable {
+        search(stop);
+        onNews_();
+    });
+}
+
+bool Indexer::open() {
+    if (found_.wait_for(Duration::zero()) != std::future_status::ready)
+        return false;
+    Found found = found_.get();
+    key_ = std::move(found.key);
     if (openFromCache())
-        return;
+        return true;
     const unsigned decoders = options_.decoders ? options_.decoders : std::max(1U, std::thread::hardware_concurrency());
-    loader_ = std::make_unique<TraceLoader>(std::move(locations), cache_, decoders, onNews_);
+    loader_ = std::make_unique<TraceLoader>(std::move(found.locations), cache_, decoders, onNews_);
+    return true;
 }
 
 bool Indexer::openFromCache() {
@@ -133,6 +149,7 @@ void Indexer::finishPass() {
 void Indexer::stop() {
     if (phase_ != Phase::Reading)
         return;
+    search_.request_stop();
     loader_.reset();
     if (!index_)
         startPass({});

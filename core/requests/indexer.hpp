@@ -4,6 +4,8 @@
 #include "core/requests/index.hpp"
 #include "core/requests/scheduler.hpp"
 
+#include <future>
+
 namespace weft {
 
 class Player;
@@ -30,7 +32,13 @@ public:
     std::uint64_t events() const { return index_ ? index_->events : 0; }
 
 private:
-    void open();
+    struct Found {
+        std::vector<TraceLocation> locations;
+        std::string key;
+    };
+
+    void startSearch();
+    bool open();
     bool openFromCache();
     void startPass(std::vector<std::shared_ptr<const StoredTrace>> traces);
     bool continuePass();
@@ -50,6 +58,9 @@ private:
     Journal journal_;
     std::uint64_t nextCheckpoint_ = 0;
     double progress_ = 0;
+    std::future<Found> found_;
+    /// A folder can hold millions of files, and step() must not take long.
+    std::jthread search_;
 };
 
 } // namespace weft

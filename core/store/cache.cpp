@@ -62,13 +62,16 @@ bool removeUnlessOpen(const fs::path& path) {
 Cache::Cache(fs::path folder, std::uint64_t sizeLimit)
     : folder_(folder.empty() ? defaultFolder() : std::move(folder)), sizeLimit_(sizeLimit) {}
 
-std::string Cache::keyFor(std::span<const fs::path> files, std::string_view variant) {
+std::string Cache::keyFor(std::span<const fs::path> files, std::string_view variant, const std::stop_token& stop) {
     // The decoder is linked anew with every change to the core, so it serves as a version that nobody can forget to
     // raise.
     std::string identity(variant);
     appendIdentity(identity, helperProgram("weft-decoder"));
-    for (const fs::path& file : files)
+    for (const fs::path& file : files) {
+        if (stop.stop_requested())
+            return {};
         appendIdentity(identity, fs::absolute(file));
+    }
     const XXH128_hash_t hash = XXH3_128bits(identity.data(), identity.size());
     return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
 }

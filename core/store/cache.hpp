@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <span>
+#include <stop_token>
 #include <string>
 #include <vector>
 
@@ -31,8 +32,9 @@ public:
     /// An empty `folder` stands for `$XDG_CACHE_HOME/weft`.
     explicit Cache(std::filesystem::path folder = {}, std::uint64_t sizeLimit = defaultSizeLimit);
 
-    /// A name that changes when one of the files does, or `variant`, or Weft itself.
-    static std::string keyFor(std::span<const std::filesystem::path> files, std::string_view variant);
+    /// A name that changes when one of the files does, or `variant`, or Weft itself. Empty after a stop.
+    static std::string keyFor(std::span<const std::filesystem::path> files, std::string_view variant,
+                              const std::stop_token& stop = {});
 
     const std::filesystem::path& folder() const { return folder_; }
 

@@ -1,6 +1,7 @@
 #include "core/import/ctf_files.hpp"
 #include "core/import/files.hpp"
 #include "core/import/limits.hpp"
+#include "core/store/cache.hpp"
 #include "tests/core/import/imported_trace.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/error_of.hpp"
@@ -32,7 +33,10 @@ Members filesOf(const fs::path& folder, const std::string& prefix) {
 /// The extension gives the format. A member's size can be declared larger than it is.
 fs::path pack(const fs::path& file, const Members& members, std::int64_t declaredSize = 0) {
     const std::unique_ptr<archive, int (*)(archive*)> writer(archive_write_new(), archive_write_free);
-    REQUIRE(archive_write_set_format_filter_by_ext(writer.get(), file.c_str()) == ARCHIVE_OK);
+    const bool isLzma = file.extension() == ".lzma";
+    REQUIRE(archive_write_set_format_filter_by_ext(writer.get(), (isLzma ? file.stem() : file).c_str()) == ARCHIVE_OK);
+    if (isLzma)
+        REQUIRE(archive_write_add_filter_lzma(writer.get()) == ARCHIVE_OK);
     REQUIRE(archive_write_open_filename(writer.get(), file.c_str()) == ARCHIVE_OK);
     for (const auto& [name, bytes] : members) {
         const std::unique_ptr<archive_entry, void (*)(archive_entry*)> entry(archive_entry_new(), archive_entry_free);
@@ -91,6 +95,16 @@ TEST_CASE("any path to a trace finds it once") {
     CHECK(findTraces(paths).size() == 1);
 }
 
+TEST_CASE("a search and a cache key heed a stop") {
+    const std::vector paths{recordedTrace("known")};
+    const std::stop_source stop;
+    CHECK(findTraces(paths, stop.get_token()).size() == 1);
+    CHECK(!Cache::keyFor(paths, "", stop.get_token()).empty());
+    stop.request_stop();
+    CHECK(findTraces(paths, stop.get_token()).empty());
+    CHECK(Cache::keyFor(paths, "", stop.get_token()).empty());
+}
+
 TEST_CASE("a path without a trace gets one sentence") {
     const ScratchFolder scratch;
     const std::string folder = scratch.path();
@@ -133,7 +147,7 @@ TEST_CASE("a folder with too many stream files is refused without a decoder") {
 
 TEST_CASE("an archive reads like the folder in it") {
     const ScratchFolder scratch;
-    const std::string name = GENERATE("t.zip", "t.tar", "t.tar.gz");
+    const std::string name = GENERATE("t.zip", "t.tar", "t.tar.gz", "t.tar.lzma");
     const fs::path file = pack(scratch.path() / name, filesOf(recordedTrace("kernel-and-app"), "run 1/"));
     const std::vector<ImportedTrace> traces = importAll({file});
     REQUIRE(traces.size() == 2);
