@@ -13,6 +13,7 @@
 #include <sys/prctl.h>
 #include <sys/wait.h>
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 #include <cstring>
@@ -41,9 +42,17 @@ void dieWithParent() {
     sendToParent({});
 }
 
-bool waitsForDisk(pid_t id) {
+/// The letter that `ps` shows.
+char stateOf(pid_t id) {
     const std::string status = readHead(fmt::format("/proc/{}/stat", id), 128);
-    return status.find(") D ") != std::string::npos;
+    const std::size_t nameEnd = status.rfind(") ");
+    return nameEnd != std::string::npos ? status[nameEnd + 2] : '?';
+}
+
+/// Whether a process brings this signal on itself.
+bool isCrash(int signal) {
+    constexpr std::array crashes{SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGILL, SIGTRAP, SIGXCPU};
+    return std::ranges::find(crashes, signal) != crashes.end();
 }
 
 } // namespace
@@ -127,6 +136,7 @@ void ChildProcess::await(std::span<ChildProcess* const> children, int wake) {
 
 void ChildProcess::readAvailable() {
     silence_ = {};
+    wasStopped_ = false;
     std::memmove(buffer_.data(), buffer_.data() + taken_, filled_ - taken_);
     filled_ -= std::exchange(taken_, 0);
     buffer_.resize(std::max(buffer_.size(), filled_ + pipeBytes / 4));
@@ -138,12 +148,15 @@ void ChildProcess::readAvailable() {
 }
 
 void ChildProcess::noteSilence(std::chrono::milliseconds time) {
-    if (silence_ >= 1s && waitsForDisk(id_))
+    const char state = silence_ >= 1s ? stateOf(id_) : '?';
+    if (state == 'D')
         return;
+    wasStopped_ |= state == 'T' || state == 't';
     silence_ += time;
     if (silence_ <= patience_)
         return;
-    failure_ = "stopped answering";
+    wasInterrupted_ = wasStopped_;
+    failure_ = wasStopped_ ? "was stopped from outside" : "stopped answering";
     kill(id_, SIGKILL);
 }
 
@@ -154,8 +167,13 @@ void ChildProcess::reap() {
     }
     if (!failure_.empty() || status == 0)
         return;
-    failure_ = WIFSIGNALED(status) ? fmt::format("crashed ({})", strsignal(WTERMSIG(status)))
-                                   : fmt::format("ended with status {}", WEXITSTATUS(status));
+    if (!WIFSIGNALED(status)) {
+        failure_ = fmt::format("ended with status {}", WEXITSTATUS(status));
+        return;
+    }
+    wasInterrupted_ = !isCrash(WTERMSIG(status));
+    failure_ =
+        fmt::format("{} ({})", wasInterrupted_ ? "was ended from outside" : "crashed", strsignal(WTERMSIG(status)));
 }
 
 std::optional<Message> ChildProcess::receive() {
@@ -167,6 +185,10 @@ std::optional<Message> ChildProcess::receive() {
         return std::nullopt;
     taken_ += sizeof header + header.size;
     return Message{header.kind, header.stream, {buffer_.data() + taken_ - header.size, header.size}};
+}
+
+std::string describeInterruption(const ChildProcess& decoder) {
+    return fmt::format("The trace was not read to its end, because a decoder {}; open it again.", decoder.failure());
 }
 
 std::string connectToParent() {

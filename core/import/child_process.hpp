@@ -28,6 +28,8 @@ public:
     bool ended() const { return !pipe_; }
     /// Empty if it ended well, or else like "crashed (Aborted)".
     const std::string& failure() const { return failure_; }
+    /// It was killed or stopped from outside, so its failure says nothing about its input.
+    bool wasInterrupted() const { return wasInterrupted_; }
 
 private:
     FileDescriptor openPipe();
@@ -43,7 +45,12 @@ private:
     std::size_t taken_ = 0;
     std::size_t filled_ = 0;
     std::string failure_;
+    bool wasStopped_ = false;
+    bool wasInterrupted_ = false;
 };
+
+/// The sentence for a child that wasInterrupted().
+std::string describeInterruption(const ChildProcess& decoder);
 
 // For the child's side.
 

@@ -108,6 +108,8 @@ private:
     }
 
     void finish() {
+        if (process_->wasInterrupted())
+            throw OpenError(describeInterruption(*process_));
         const std::string path = withUsersPaths(task_.source.front().path);
         const std::string sentence = fmt::format("{} cannot be read: its decoder {}.", path, process_->failure());
         // Once it has described the trace it only watches its workers, so the trace is not what ended it.

@@ -67,6 +67,7 @@ private:
         double bytesDone = 0;
         std::vector<std::string> problems;
         bool hasFailedBefore = false;
+        bool wasInterruptedBefore = false;
         bool ended = false;
     };
 
@@ -109,8 +110,12 @@ private:
 
     void replace(const Worker& worker) {
         Stream& stream = streams_[worker.current];
-        if (!stream.ended && std::exchange(stream.hasFailedBefore, true))
+        if (worker.process->wasInterrupted()) {
+            if (!stream.ended && std::exchange(stream.wasInterruptedBefore, true))
+                exitWithFailure(describeInterruption(*worker.process));
+        } else if (!stream.ended && std::exchange(stream.hasFailedBefore, true)) {
             giveUp(worker.current, worker.process->failure());
+        }
         start(worker.streams);
     }
 

@@ -37,6 +37,8 @@ std::string Trial::result() {
                 exitWithFailure(message->body);
         }
     }
+    if (process_.wasInterrupted())
+        exitWithFailure(describeInterruption(process_));
     throw OpenError("the decoder " + process_.failure());
 }
 

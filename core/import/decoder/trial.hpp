@@ -10,6 +10,7 @@ public:
     Trial(const std::function<std::string()>& work, std::chrono::seconds patience);
 
     /// What the work returned. Throws OpenError with the words of the one that the work threw, or with how it died.
+    /// If it was killed from outside, nothing is known of the trace, and the import ends.
     std::string result();
 
 private:

@@ -57,6 +57,8 @@ void convert(const fs::path& file, const fs::path& folder, const fs::path& log) 
                                             "in the package linux-perf.",
                                             file.native()));
     }
+    if (perf.wasInterrupted())
+        exitWithFailure(describeInterruption(perf));
     if (perf.failure().empty() && sizeOf(folder / "metadata") > 0)
         return;
     // perf crashes on a full disk, and does not say why.

@@ -4,8 +4,10 @@
 #include "core/import/files.hpp"
 #include "tests/core/import/imported_trace.hpp"
 #include "tests/support/catch.hpp"
+#include "tests/support/error_of.hpp"
 #include "tests/support/fixtures.hpp"
 
+#include <sys/prctl.h>
 #include <sys/wait.h>
 
 #include <array>
@@ -63,13 +65,17 @@ ImportedTrace supervise(const std::function<void()>& mishap) {
                 trace.addBlock(message->stream, unpackBlock(message->body));
             else if (message->kind == MessageKind::Problem)
                 trace.addProblem(std::string(message->body));
+            else if (message->kind == MessageKind::Failure)
+                throw OpenError(std::string(message->body));
         }
     }
     return trace;
 }
 
 void crash() {
-    raise(SIGKILL);
+    signal(SIGABRT, SIG_DFL);
+    prctl(PR_SET_DUMPABLE, 0);
+    std::abort();
 }
 
 struct SingleStream : StreamOutput {
@@ -91,14 +97,32 @@ TEST_CASE("a worker that keeps crashing or hanging costs the rest of one stream"
     CHECK(reports(trace, hangs ? "first is damaged, and its decoder stopped answering" : "its decoder crashed"));
 }
 
-TEST_CASE("a worker that is killed once costs nothing") {
+TEST_CASE("a worker that crashes or is killed once costs nothing") {
+    const bool crashes = GENERATE(false, true);
     const ScratchFolder scratch;
     const ImportedTrace trace = supervise([&] {
         if (fs::create_directory(scratch.path() / "once"))
-            crash();
+            crashes ? crash() : static_cast<void>(raise(SIGKILL));
     });
     CHECK((trace.allBytes() == supervise([] {}).allBytes()));
     CHECK(trace.problems.empty());
+}
+
+TEST_CASE("a worker that keeps being killed or stopped ends the import, and no stream is blamed") {
+    const int number = GENERATE(SIGKILL, SIGHUP, SIGSTOP);
+    CHECK(errorOf([&] { supervise([&] { raise(number); }); }).find("from outside") != std::string::npos);
+}
+
+TEST_CASE("a trial that is killed ends the import, and no file is blamed") {
+    ChildProcess decoder([] { Trial([] { return std::to_string(raise(SIGKILL)); }, 60s).result(); }, 60s);
+    std::string failure;
+    while (!decoder.ended()) {
+        ChildProcess::await(std::array{&decoder});
+        while (const std::optional<Message> message = decoder.receive())
+            if (message->kind == MessageKind::Failure)
+                failure = message->body;
+    }
+    CHECK(failure.find("was ended from outside") != std::string::npos);
 }
 
 TEST_CASE("a trial that crashes becomes an error") {
