@@ -3,6 +3,7 @@
 #include "core/base/errors.hpp"
 #include "core/base/text.hpp"
 #include "core/import/ctf/salvage.hpp"
+#include "core/import/ctf/silent_streams.hpp"
 #include "core/import/ctf/text_words.hpp"
 #include "core/import/limits.hpp"
 
@@ -22,7 +23,17 @@ struct StreamPlan {
     std::vector<StreamFile> files;
     /// In the graph of all sound files. A stream that has none is read file by file, as damaged ones are.
     std::optional<std::size_t> port;
+    /// It has no packet.
+    bool isSilent = false;
 };
+
+std::vector<fs::path> pathsOf(const StreamPlan& plan) {
+    std::vector<fs::path> paths;
+    paths.reserve(plan.files.size());
+    for (const StreamFile& file : plan.files)
+        paths.push_back(file.path);
+    return paths;
+}
 
 /// The library's own order is that of a folder's entries, which differs between file systems.
 auto placeOf(const StreamPlan& plan) {
@@ -32,12 +43,14 @@ auto placeOf(const StreamPlan& plan) {
 class CtfStream final : public StreamReader {
 public:
     CtfStream(const StreamPlan& plan, const Salvager& salvager, PacketSource source)
-        : plan_(plan), salvager_(salvager), source_(std::move(source)) {
+        : plan_(plan), salvager_(salvager), source_(std::move(source)), reader_(pathsOf(plan)) {
         if (plan.files.size() > 1)
             reader_.expectRepeats();
     }
 
     bool read(StreamWriter& writer) override {
+        if (plan_.isSilent)
+            return false;
         const PacketResult result = source_.cursor ? reader_.read(source_, writer) : PacketResult::Failed;
         if (result == PacketResult::Read)
             return true;
@@ -78,7 +91,8 @@ public:
     CtfTrace(const TraceSource& source, const fs::path& scratch)
         : scratch_(scratch), metadata_(fullestMetadata(source)), salvager_(metadata_, scratch) {
         loadPlugin();
-        std::vector<fs::path> files = selectStreamFiles(source, problems_);
+        StreamFiles selected = selectStreamFiles(source, problems_);
+        std::vector<fs::path>& files = selected.readable;
         std::vector<fs::path> refused;
         Survey found;
         try {
@@ -98,7 +112,8 @@ public:
         description_ = std::move(found.description);
         planSoundStreams(found.streams, files);
         for (const fs::path& file : refused)
-            planRefusedFile(file);
+            if (!planRefusedFile(file))
+                selected.silent.push_back(file);
         joinStreamsWithoutId();
         if (plans_.empty() && !refused.empty())
             throw OpenError(fmt::format("No stream of {} can be read: {}.", source.front().path.native(), firstError_));
@@ -106,6 +121,7 @@ public:
         description_.path = source.front().path;
         description_.format = metadata_.isCtf2() ? "CTF 2" : "CTF 1.8";
         describeStreams(found.rangesByPort);
+        addSilentStreams(selected.silent);
         if (!found.streams.empty())
             graph_.emplace(folder_->path());
     }
@@ -174,11 +190,12 @@ private:
         }
     }
 
-    void planRefusedFile(const fs::path& file) {
+    /// Returns whether it has a packet.
+    bool planRefusedFile(const fs::path& file) {
         std::optional<Survey> found = salvager_.probe(file);
         if (!found) {
             problems_.push_back(describeGap(file, "holds no packet that can be read", {}));
-            return;
+            return false;
         }
         if (plans_.empty()) {
             description_ = std::move(found->description);
@@ -192,6 +209,7 @@ private:
             plan = plans_.insert(plans_.end(), {stream});
         plan->files.push_back({file, true});
         plan->port.reset();
+        return true;
     }
 
     /// To the library each such file is a stream, so it would read the packets that snapshots or copies share twice.
@@ -232,6 +250,16 @@ private:
                 name.starts_with(channel + '_'))
                 channel = name;
             description_.streams.push_back(std::move(stream));
+        }
+    }
+
+    void addSilentStreams(std::span<const fs::path> files) {
+        for (StreamDescription& stream : silentStreams(files, description_)) {
+            StreamPlan plan{
+                .surveyed = {.channel = stream.channel, .cpu = stream.cpu}, .files = {{stream.path}}, .isSilent = true};
+            const auto place = std::ranges::upper_bound(plans_, placeOf(plan), {}, placeOf);
+            description_.streams.insert(description_.streams.begin() + (place - plans_.begin()), std::move(stream));
+            plans_.insert(place, std::move(plan));
         }
     }
 

@@ -1,6 +1,7 @@
 #include "core/import/ctf/packet_reader.hpp"
 
 #include "core/import/child_process.hpp"
+#include "core/import/ctf/event_size.hpp"
 
 #include <utility>
 
@@ -27,9 +28,16 @@ bool isWellAfter(Timestamp time, Timestamp other) {
 PacketResult PacketReader::read(PacketSource& source, StreamWriter& writer) {
     keepAlive();
     packet_ = {};
+    const PacketResult result = readMessages(source, writer);
+    return writeAllHeld(Ending::Broken, source, writer) ? result : PacketResult::FieldTooLarge;
+}
+
+PacketResult PacketReader::readMessages(PacketSource& source, StreamWriter& writer) {
     while (const bt_message* message = source.cursor->next()) {
         switch (bt_message_get_type(message)) {
         case BT_MESSAGE_TYPE_EVENT:
+            if (packet_.events == source.eventLimit) [[unlikely]]
+                return PacketResult::Failed;
             if (const PacketResult result = addEvent(message, **source.layouts, writer); result != PacketResult::Read)
                 return result;
             break;
@@ -42,7 +50,7 @@ PacketResult PacketReader::read(PacketSource& source, StreamWriter& writer) {
         case BT_MESSAGE_TYPE_DISCARDED_EVENTS:
         case BT_MESSAGE_TYPE_DISCARDED_PACKETS: noteDiscarded(message, source); break;
         case BT_MESSAGE_TYPE_PACKET_BEGINNING: beginPacket(message, source, writer); break;
-        case BT_MESSAGE_TYPE_PACKET_END: return endPacket(message, writer);
+        case BT_MESSAGE_TYPE_PACKET_END: return endPacket(message, source, writer);
         default: break;
         }
     }
@@ -68,10 +76,25 @@ void PacketReader::noteDiscarded(const bt_message* message, const PacketSource& 
     }
 }
 
+/// Where a pass goes on from another, the library cannot compare the packets.
+void PacketReader::noteSeam() {
+    const auto facts = packet_.beginCycles ? headers_.find(*packet_.beginCycles) : std::nullopt;
+    if (facts && facts->discardedEvents > 0)
+        packet_.discardedEvents = facts->discardedEvents;
+    if (facts && facts->packetsAreMissing && reached_ && packet_.begin && !gaps_.isOpen())
+        packet_.packetsBeforeSeam = {*reached_, *packet_.begin};
+}
+
 void PacketReader::beginPacket(const bt_message* message, PacketSource& source, StreamWriter& writer) {
-    const bool overlaps = std::exchange(source.atFirstPacket, false) && source.overlaps;
-    if (bt_stream_class_packets_have_beginning_default_clock_snapshot(channel_) != BT_FALSE)
-        packet_.begin = timeOf(bt_message_packet_beginning_borrow_default_clock_snapshot_const(message));
+    const bool isFirst = std::exchange(source.atFirstPacket, false);
+    const bool overlaps = isFirst && source.overlaps;
+    if (bt_stream_class_packets_have_beginning_default_clock_snapshot(channel_) != BT_FALSE) {
+        const bt_clock_snapshot* snapshot = bt_message_packet_beginning_borrow_default_clock_snapshot_const(message);
+        packet_.begin = timeOf(snapshot);
+        packet_.beginCycles = bt_clock_snapshot_get_value(snapshot);
+    }
+    if (isFirst && !overlaps && packetsRead_ > 0)
+        noteSeam();
     writer.setCpu(cpuOf(bt_message_packet_beginning_borrow_packet_const(message)));
     packet_.isRepeat = overlaps || (skipsRepeats_ && packet_.begin && lastBegin_ && *packet_.begin <= *lastBegin_);
 }
@@ -80,14 +103,27 @@ void PacketReader::beginPacket(const bt_message* message, PacketSource& source, 
 void PacketReader::markBeginning(StreamWriter& writer) {
     if (eventsCommitted_ > 0)
         return;
+    const std::optional<TimeRange> missing =
+        packet_.missingPackets ? packet_.missingPackets : packet_.packetsBeforeSeam;
     if (!begun_ && packet_.begin) {
         writer.addMarker(*packet_.begin, Marker::StreamBegins);
     } else if (gaps_.isOpen()) {
         gaps_.markResumption(packet_.begin.value_or(packet_.lastEvent), writer);
-    } else if (begun_ && packet_.missingPackets) {
-        writer.addMarker(packet_.missingPackets->begin, Marker::LossBegins);
-        writer.addMarker(packet_.missingPackets->end, Marker::LossEnds);
+    } else if (begun_ && missing) {
+        writer.addMarker(missing->begin, Marker::LossBegins);
+        writer.addMarker(missing->end, Marker::LossEnds);
     }
+    if (!packet_.discardedEvents)
+        return;
+    if (largestEvent_ == 0)
+        largestEvent_ = leastBytesOfLargestType(channel_) + longerHeaderBytes;
+    const auto facts = packet_.beginCycles ? headers_.find(*packet_.beginCycles) : std::nullopt;
+    const Timestamp begin =
+        packet_.begin.value_or(packet_.events > 0 ? packet_.lastEvent : reached_.value_or(Timestamp()));
+    const auto sizes = facts ? std::optional(Drops::Sizes{facts->room, largestEvent_}) : std::nullopt;
+    // What lies before the packet may have been marked just now.
+    const std::optional<Timestamp> before = gaps_.isOpen() || missing ? std::nullopt : reached_;
+    packet_.drops.emplace(*packet_.discardedEvents, sizes, before, begin, writer);
 }
 
 PacketResult PacketReader::addEvent(const bt_message* message, EventLayouts& layouts, StreamWriter& writer) {
@@ -102,11 +138,13 @@ PacketResult PacketReader::addEvent(const bt_message* message, EventLayouts& lay
             const std::uint64_t cycles = bt_clock_snapshot_get_value(snapshot);
             if ((cycles & lowClockBits) == 0 && (cycles != 0 || time < packet_.lastEvent) && packet_.begin != time)
                 return PacketResult::Zeros;
-            if (isWellAfter(packet_.lastEvent, time))
+            if (isWellAfter(packet_.lastEvent, time)) {
+                packet_.lastEventLeapt = packet_.events > 1 && time >= packet_.lastButOne;
                 return PacketResult::Implausible;
+            }
         }
     }
-    packet_.lastEvent = time;
+    packet_.lastButOne = std::exchange(packet_.lastEvent, time);
     if (packet_.events++ == 0) [[unlikely]] {
         packet_.isRepeat &= time <= lastEvent_;
         if (!packet_.isRepeat && isWellAfter(lastEvent_, time))
@@ -119,18 +157,50 @@ PacketResult PacketReader::addEvent(const bt_message* message, EventLayouts& lay
     if (packet_.isRepeat || packet_.events <= eventsCommitted_)
         return PacketResult::Read;
 
-    if (!layouts.write(bt_message_event_borrow_event_const(message), time, writer))
+    if (packet_.drops ? !hold(message, time, layouts, writer)
+                      : !layouts.write(bt_message_event_borrow_event_const(message), time, writer))
         return PacketResult::FieldTooLarge;
     if (packet_.events % mostEventsHeld == 0) [[unlikely]] {
         writer.commit();
-        eventsCommitted_ = packet_.events;
+        eventsCommitted_ = packet_.events - held_.size();
         reached_ = time;
     }
     return PacketResult::Read;
 }
 
-PacketResult PacketReader::endPacket(const bt_message* message, StreamWriter& writer) {
-    if (bt_stream_class_packets_have_end_default_clock_snapshot(channel_) != BT_FALSE)
+bool PacketReader::hold(const bt_message* message, Timestamp time, EventLayouts& layouts, StreamWriter& writer) {
+    const std::uint64_t bytes = leastBytesOf(bt_message_event_borrow_event_const(message));
+    largestEvent_ = std::max(largestEvent_, bytes + longerHeaderBytes);
+    packet_.drops->noteEventSize(largestEvent_);
+    bt_message_get_ref(message);
+    held_.push_back({decltype(HeldEvent::message)(message), time, bytes});
+    heldBytes_ += bytes;
+    bool fits = true;
+    while (!held_.empty() && !packet_.drops->canFollow(heldBytes_))
+        fits &= writeFirstHeld(Ending::Whole, layouts, writer);
+    return fits;
+}
+
+bool PacketReader::writeFirstHeld(Ending ending, EventLayouts& layouts, StreamWriter& writer) {
+    const HeldEvent event = std::move(held_.front());
+    held_.pop_front();
+    packet_.drops->beforeEvent(event.time, ending == Ending::Whole ? std::optional(heldBytes_) : std::nullopt, writer);
+    heldBytes_ -= event.bytes;
+    return layouts.write(bt_message_event_borrow_event_const(event.message.get()), event.time, writer);
+}
+
+bool PacketReader::writeAllHeld(Ending ending, PacketSource& source, StreamWriter& writer) {
+    bool fits = true;
+    while (!held_.empty())
+        fits &= writeFirstHeld(ending, **source.layouts, writer);
+    return fits;
+}
+
+PacketResult PacketReader::endPacket(const bt_message* message, PacketSource& source, StreamWriter& writer) {
+    if (!writeAllHeld(Ending::Whole, source, writer))
+        return PacketResult::FieldTooLarge;
+    statesItsEnd_ = bt_stream_class_packets_have_end_default_clock_snapshot(channel_) != BT_FALSE;
+    if (statesItsEnd_)
         packet_.end = timeOf(bt_message_packet_end_borrow_default_clock_snapshot_const(message));
     // A tracer that crashed never wrote its last packet's end.
     if (packet_.end <= packet_.begin && packet_.events > 0)
@@ -149,22 +219,16 @@ void PacketReader::accept(StreamWriter& writer) {
         markBeginning(writer);
     gaps_.close(packet_.begin, writer);
     begun_ = true;
-    endIsKnown_ = packet_.end.has_value();
     eventsCommitted_ = 0;
 
     if (packet_.events > 0) {
         lastBegin_ = packet_.begin;
         lastEvent_ = packet_.lastEvent;
     }
-    // A tracer discards events while its buffers are full, which is from the packet's last event until the next packet.
-    const Timestamp afterEvents = packet_.events > 0 ? std::min(lastEvent_, Timestamp::max() - 1ns) + 1ns
-                                                     : packet_.begin.value_or(reached_.value_or(Timestamp()));
-    if (packet_.discardedEvents) {
-        writer.addMarker(afterEvents, Marker::LossBegins, *packet_.discardedEvents);
-        writer.addMarker(packet_.end.value_or(afterEvents), Marker::LossEnds);
-    }
     if (packet_.end || packet_.events > 0)
         reached_ = std::max(packet_.end.value_or(lastEvent_), lastEvent_);
+    if (packet_.drops)
+        packet_.drops->endPacket(reached_.value_or(Timestamp()), writer);
     writer.commit();
 }
 
@@ -179,7 +243,7 @@ void PacketReader::breakOff(const std::filesystem::path& file, std::string_view 
 }
 
 void PacketReader::endStream(StreamWriter& writer) {
-    if (!gaps_.isOpen() && reached_ && endIsKnown_)
+    if (!gaps_.isOpen() && reached_ && statesItsEnd_)
         writer.addMarker(*reached_, Marker::StreamEnds);
     gaps_.close({}, writer);
 }

@@ -2,7 +2,11 @@
 
 #include "core/import/ctf/event_layout.hpp"
 #include "core/import/ctf/library.hpp"
+#include "core/import/ctf/lttng_packets.hpp"
+#include "core/import/decoder/drops.hpp"
 #include "core/import/decoder/gaps.hpp"
+
+#include <deque>
 
 namespace weft::ctf {
 
@@ -15,6 +19,8 @@ struct PacketSource {
     bool atFirstPacket = true;
     /// To avoid that, a pass can begin with the last packet of the pass before.
     bool overlaps = false;
+    /// The pass fails after this many events of a packet.
+    std::optional<std::uint64_t> eventLimit;
 };
 
 enum class PacketResult : std::uint8_t {
@@ -33,6 +39,8 @@ enum class PacketResult : std::uint8_t {
 /// Writes the packets of one stream, with the markers between them. They may come from several passes.
 class PacketReader {
 public:
+    explicit PacketReader(std::vector<std::filesystem::path> files) : headers_(std::move(files)) {}
+
     /// After any result but Read and End, the caller must keep() the packet or retract it from the writer.
     /// If it is then read again, no event comes twice.
     PacketResult read(PacketSource& source, StreamWriter& writer);
@@ -49,34 +57,64 @@ public:
 
     /// Whether the last result came before a second event of the packet.
     bool failedAtOnce() const { return packet_.events <= 1; }
+    /// Whether the packet that was last read states no times, as when a stream is nothing but events.
+    bool packetIsBare() const { return !packet_.begin; }
+    /// How many of its events came before the fault.
+    std::uint64_t eventsBeforeFault() const { return packet_.events - (packet_.lastEventLeapt ? 1 : 0); }
     std::uint64_t packetsRead() const { return packetsRead_; }
 
 private:
     struct Packet {
         std::optional<Timestamp> begin;
+        std::optional<std::uint64_t> beginCycles;
         std::optional<Timestamp> end;
         std::optional<TimeRange> missingPackets;
+        /// The same for the first packet of a pass.
+        std::optional<TimeRange> packetsBeforeSeam;
         /// 0 if the tracer did not count them.
         std::optional<std::uint64_t> discardedEvents;
+        std::optional<Drops> drops;
         std::uint64_t events = 0;
         Timestamp lastEvent = Timestamp::min();
+        Timestamp lastButOne = Timestamp::min();
+        /// Its time fits neither the event before nor the one after.
+        bool lastEventLeapt = false;
         bool isRepeat = false;
     };
 
+    struct HeldEvent {
+        Handle<const bt_message, bt_message_put_ref> message;
+        Timestamp time;
+        std::uint64_t bytes = 0;
+    };
+
+    /// Whether all of the packet has been read.
+    enum class Ending : bool { Broken, Whole };
+
+    PacketResult readMessages(PacketSource& source, StreamWriter& writer);
     void noteDiscarded(const bt_message* message, const PacketSource& source);
+    void noteSeam();
     void beginPacket(const bt_message* message, PacketSource& source, StreamWriter& writer);
     void markBeginning(StreamWriter& writer);
     PacketResult addEvent(const bt_message* message, EventLayouts& layouts, StreamWriter& writer);
-    PacketResult endPacket(const bt_message* message, StreamWriter& writer);
+    bool hold(const bt_message* message, Timestamp time, EventLayouts& layouts, StreamWriter& writer);
+    bool writeFirstHeld(Ending ending, EventLayouts& layouts, StreamWriter& writer);
+    bool writeAllHeld(Ending ending, PacketSource& source, StreamWriter& writer);
+    PacketResult endPacket(const bt_message* message, PacketSource& source, StreamWriter& writer);
     void accept(StreamWriter& writer);
 
+    LttngPackets headers_;
     Packet packet_;
+    /// In a packet with drops, the latest events wait until it is clear whether they are among its last.
+    std::deque<HeldEvent> held_;
+    std::uint64_t heldBytes_ = 0;
+    std::uint64_t largestEvent_ = 0;
     const bt_stream_class* channel_ = nullptr;
     bool hasClock_ = false;
 
     std::uint64_t packetsRead_ = 0;
     bool begun_ = false;
-    bool endIsKnown_ = false;
+    bool statesItsEnd_ = false;
     std::optional<Timestamp> reached_;
     /// Of the last packet with events.
     std::optional<Timestamp> lastBegin_;

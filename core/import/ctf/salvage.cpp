@@ -61,7 +61,7 @@ public:
             if (result == PacketResult::FieldTooLarge)
                 breakOff("has a field that is larger than the limit of " + formatBytes(limits::fieldBytes));
             else
-                breakOff(packet + 1 == starts_.size() && readCutPacket(result) ? Gaps::cutShort : Gaps::damaged);
+                breakOff(packet + 1 == starts_.size() ? readLastPacket(result) : Gaps::damaged);
             ++packet;
         }
         // All that looked like packets was sound, so the library's objection was to what follows them.
@@ -139,6 +139,27 @@ private:
         // Where packets do not state their size, it shows by more bytes making more events.
         return !trySurvey(alone, packet.size()) ||
                countEvents(std::string(packet).append(4096, '\0')) > countEvents(packet);
+    }
+
+    /// Keeps what can be trusted of it, and returns the trouble.
+    std::string_view readLastPacket(PacketResult firstResult) {
+        if (readCutPacket(firstResult))
+            return Gaps::cutShort;
+        // To leave out the one packet of a stream that is nothing but events would be to leave out all.
+        if (starts_.size() == 1 && reader_.packetIsBare())
+            keepFirstEvents(reader_.eventsBeforeFault());
+        return Gaps::damaged;
+    }
+
+    void keepFirstEvents(std::uint64_t count) {
+        const std::optional<Pass> pass = stagePackets(0, 1);
+        if (!pass)
+            return;
+        OpenPass open(*pass->folder);
+        open.source.eventLimit = count;
+        if (reader_.read(open.source, writer_) == PacketResult::Failed)
+            reader_.keep(writer_);
+        writer_.retract();
     }
 
     /// Returns whether the last packet merely lacks its end, in which case its events have been kept.

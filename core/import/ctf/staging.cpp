@@ -1,6 +1,7 @@
 #include "core/import/ctf/staging.hpp"
 
 #include "core/import/child_process.hpp"
+#include "core/import/limits.hpp"
 
 #include <absl/strings/str_replace.h>
 #include <fmt/format.h>
@@ -72,16 +73,22 @@ void appendBigEndian(std::string& out, std::uint64_t value, int bytes) {
 
 } // namespace
 
-std::vector<fs::path> selectStreamFiles(const TraceSource& source, std::vector<std::string>& problems) {
+StreamFiles selectStreamFiles(const TraceSource& source, std::vector<std::string>& problems) {
+    StreamFiles selected;
     std::vector<Candidate> files;
     std::set<std::string> streamNames;
     for (const TraceLocation& location : source) {
         for (const fs::path& path : location.files) {
             Candidate file{path, sizeOf(path), readHead(path, headBytes)};
-            if (path.filename() == ctfMetadataName || file.size == 0)
+            if (path.filename() == ctfMetadataName)
                 continue;
+            if (file.size == 0) {
+                selected.silent.push_back(path);
+                continue;
+            }
             if (access(path.c_str(), R_OK) != 0) {
                 problems.push_back(fmt::format("{} cannot be read: {}.", path.native(), std::strerror(errno)));
+                selected.silent.push_back(path);
                 continue;
             }
             if (startsLikeCtfStream(file.head))
@@ -95,11 +102,9 @@ std::vector<fs::path> selectStreamFiles(const TraceSource& source, std::vector<s
         std::erase_if(files, [&](const Candidate& file) { return !streamNames.contains(withoutNumbers(file.path)); });
     dropCopies(files);
 
-    std::vector<fs::path> paths;
-    paths.reserve(files.size());
     for (Candidate& file : files)
-        paths.push_back(std::move(file.path));
-    return paths;
+        selected.readable.push_back(std::move(file.path));
+    return selected;
 }
 
 std::vector<std::uint64_t> findPacketStarts(std::string_view bytes, std::string_view traceUuid) {
@@ -182,6 +187,20 @@ std::string channelName(const fs::path& streamFile, std::optional<std::uint32_t>
         return RE2::FullMatch(file, RE2(pattern, RE2::Latin1), &name);
     };
     return (cpu && matches(fmt::format(R"((.+)_{}_\d+)", *cpu))) || matches(R"((.+)_\d+)") ? name : file;
+}
+
+std::optional<std::uint32_t> cpuInName(const fs::path& streamFile, std::string_view channel) {
+    static const RE2 numbers(R"(_(\d+)(?:_\d+)?)");
+    const std::string file = streamFile.filename();
+    std::uint32_t cpu = 0;
+    const bool matches = file.starts_with(channel) && RE2::FullMatch(file.substr(channel.size()), numbers, &cpu);
+    return matches && cpu < limits::cpus ? std::optional(cpu) : std::nullopt;
+}
+
+std::optional<std::string> shortestChannelName(const fs::path& streamFile) {
+    static const RE2 pattern(R"((.+?)_\d+(?:_\d+)?)", RE2::Latin1);
+    std::string name;
+    return RE2::FullMatch(streamFile.filename().native(), pattern, &name) ? std::optional(name) : std::nullopt;
 }
 
 } // namespace weft::ctf

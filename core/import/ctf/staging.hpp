@@ -9,8 +9,15 @@
 
 namespace weft::ctf {
 
-/// The stream files of all chunks, each content once. Those that cannot be read are added to `problems`.
-std::vector<std::filesystem::path> selectStreamFiles(const TraceSource& source, std::vector<std::string>& problems);
+struct StreamFiles {
+    /// Each content once.
+    std::vector<std::filesystem::path> readable;
+    /// Those that are empty or cannot be read.
+    std::vector<std::filesystem::path> silent;
+};
+
+/// The stream files of all chunks. Those that cannot be read are added to `problems`.
+StreamFiles selectStreamFiles(const TraceSource& source, std::vector<std::string>& problems);
 
 /// Where the packets of a file seem to begin, judging by their first bytes alone.
 std::vector<std::uint64_t> findPacketStarts(std::string_view bytes, std::string_view traceUuid);
@@ -45,5 +52,9 @@ void restoreTracerName(TraceDescription& description);
 
 /// `chan` for `chan_3`, and for `chan_3_0` if `cpu` is 3.
 std::string channelName(const std::filesystem::path& streamFile, std::optional<std::uint32_t> cpu);
+/// 3 for `chan_3` and `chan_3_0`, if `channel` is `chan`.
+std::optional<std::uint32_t> cpuInName(const std::filesystem::path& streamFile, std::string_view channel);
+/// `chan` for `chan_3` and `chan_3_0`. Nothing for a name without a number.
+std::optional<std::string> shortestChannelName(const std::filesystem::path& streamFile);
 
 } // namespace weft::ctf

@@ -23,13 +23,13 @@ void Gaps::breakOff(const std::filesystem::path& file, std::string_view trouble,
     file_ = file;
     trouble_ = trouble;
     from_ = reached;
-    if (reached)
-        writer.addMarker(*reached, Marker::LossBegins);
+    if (const std::optional<Timestamp> begin = reached ? reached : traceBegin_)
+        writer.addMarker(*begin, Marker::LossBegins);
     writer.commit();
 }
 
 void Gaps::markResumption(Timestamp time, StreamWriter& writer) const {
-    if (isOpen() && from_)
+    if (isOpen() && (from_ || traceBegin_))
         writer.addMarker(time, Marker::LossEnds);
 }
 

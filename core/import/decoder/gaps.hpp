@@ -16,6 +16,10 @@ public:
     static constexpr std::string_view damaged = "is damaged";
     static constexpr std::string_view cutShort = "is cut short";
 
+    Gaps() = default;
+    /// For a format whose streams do not mark their own beginning: they all begin at `traceBegin`.
+    explicit Gaps(Timestamp traceBegin) : traceBegin_(traceBegin) {}
+
     /// Events are missing after `reached`, or from the beginning. Commits.
     void breakOff(const std::filesystem::path& file, std::string_view trouble, std::optional<Timestamp> reached,
                   StreamWriter& writer);
@@ -27,6 +31,7 @@ public:
     void close(std::optional<Timestamp> time, StreamWriter& writer);
 
 private:
+    std::optional<Timestamp> traceBegin_;
     std::filesystem::path file_;
     std::string trouble_;
     std::optional<Timestamp> from_;

@@ -14,6 +14,11 @@ void StreamWriter::addMarker(Timestamp time, Marker marker, std::uint64_t lostEv
     markers_.push_back({time, marker, lostEvents});
 }
 
+void StreamWriter::addLoss(Timestamp after, Timestamp until, std::uint64_t lostEvents) {
+    addMarker(after < until ? after + Duration(1) : after, Marker::LossBegins, lostEvents);
+    addMarker(until, Marker::LossEnds);
+}
+
 void StreamWriter::commit() {
     // Ending the block here spares the work of keeping its committed part apart.
     if (!held_.empty() || builder_.nearlyFull())

@@ -37,6 +37,8 @@ public:
 
     /// A marker gives way to the times of the events around it, since those are exact and its own may be wrong.
     void addMarker(Timestamp time, Marker marker, std::uint64_t lostEvents = 0);
+    /// Marks that events may be missing later than `after`, and up to `until`.
+    void addLoss(Timestamp after, Timestamp until, std::uint64_t lostEvents);
 
     /// What has been added is sound.
     void commit();

@@ -2,6 +2,7 @@
 
 #include "core/base/errors.hpp"
 #include "core/import/child_process.hpp"
+#include "core/import/decoder/drops.hpp"
 #include "core/import/files.hpp"
 #include "core/import/limits.hpp"
 #include "core/import/ltt/sub_buffer.hpp"
@@ -60,10 +61,17 @@ private:
             writer.addMarker(begin, Marker::StreamBegins);
         gaps_.markResumption(begin, writer);
 
+        std::optional<Drops> drops;
+        if (header.lostEvents != lostEvents_ || header.corruptSubBuffers != corruptSubBuffers_)
+            drops.emplace(header.lostEvents - lostEvents_, measure(header, data),
+                          gaps_.isOpen() ? std::nullopt : reached_, begin, writer);
+
         EventScanner scanner(header, data, markers_);
         Timestamp last = begin;
-        while (scanner.next()) {
+        for (std::size_t offset = scanner.bytesRead(); scanner.next(); offset = scanner.bytesRead()) {
             last = std::max(last, scanner.time());
+            if (drops)
+                drops->beforeEvent(last, header.usedBytes - offset, writer);
             std::uint64_t* slot = writer.addEvent(last, scanner.type().typeIndex);
             for (const FieldValue& value : scanner.values())
                 *slot++ = value.text.data() != nullptr ? writer.text(value.text) : value.number;
@@ -74,14 +82,21 @@ private:
         gaps_.close(begin, writer);
         reached_ =
             scanner.ending() == EventScanner::Ending::Cut ? last : std::max(last, header.timeAt(header.endCycles));
-        const std::uint32_t lost = header.lostEvents - std::exchange(lostEvents_, header.lostEvents);
-        const bool hadCorrupt = header.corruptSubBuffers != std::exchange(corruptSubBuffers_, header.corruptSubBuffers);
-        if (lost > 0 || hadCorrupt) {
-            writer.addMarker(last + Duration(1), Marker::LossBegins, lost);
-            writer.addMarker(*reached_, Marker::LossEnds);
-        }
+        lostEvents_ = header.lostEvents;
+        corruptSubBuffers_ = header.corruptSubBuffers;
+        if (drops)
+            drops->endPacket(*reached_, writer);
         writer.commit();
         return scanner.ending();
+    }
+
+    Drops::Sizes measure(const SubBufferHeader& header, std::string_view data) {
+        // An event that follows a pause has the whole clock in its header.
+        constexpr std::size_t longerHeaderBytes = 16;
+        EventScanner scanner(header, data, markers_);
+        for (std::size_t offset = scanner.bytesRead(); scanner.next(); offset = scanner.bytesRead())
+            largestEvent_ = std::max(largestEvent_, scanner.bytesRead() - offset + longerHeaderBytes);
+        return {header.size - header.usedBytes, largestEvent_};
     }
 
     const LttFile& file_;
@@ -89,6 +104,7 @@ private:
     Gaps gaps_;
     std::size_t offset_ = 0;
     std::optional<Timestamp> reached_;
+    std::size_t largestEvent_ = 0;
     std::uint32_t lostEvents_ = 0;
     std::uint32_t corruptSubBuffers_ = 0;
 };
@@ -184,7 +200,7 @@ private:
         for (const LttFile& file : files) {
             StreamFile stream{file};
             if (!RE2::FullMatch(file.path.filename().native(), pattern, &stream.channel, &stream.cpu) ||
-                stream.cpu >= limits::cpus || (file.bytes.empty() && file.failure.empty()))
+                stream.cpu >= limits::cpus)
                 continue;
             if (SubBufferHeader::find(file.bytes, 0) < file.bytes.size())
                 streams_.push_back(std::move(stream));
@@ -263,11 +279,25 @@ private:
                 {stream.file.path, channelIndex(stream.channel), stream.cpu, stream.file.bytes.size(), range});
         }
         // Any other file with such a name is somebody's note.
-        for (const StreamFile& stream : unreadable_)
+        for (const StreamFile& stream : unreadable_) {
+            const bool isStream = markers_.contains(stream.channel);
             if (!stream.file.failure.empty())
                 problems_.push_back(stream.file.failure);
-            else if (markers_.contains(stream.channel))
+            else if (isStream && !stream.file.bytes.empty())
                 problems_.push_back(describeGap(stream.file.path, "holds no sub-buffer that can be read", {}));
+            if (isStream)
+                describeSilentStream(stream);
+        }
+    }
+
+    void describeSilentStream(const StreamFile& stream) {
+        const auto isSame = [&](const StreamFile& other) {
+            return other.channel == stream.channel && other.cpu == stream.cpu;
+        };
+        if (std::ranges::any_of(streams_, isSame))
+            return;
+        streams_.push_back({{stream.file.path}, stream.channel, stream.cpu});
+        description_.streams.push_back({stream.file.path, channelIndex(stream.channel), stream.cpu});
     }
 
     std::deque<MappedFile> mappings_;

@@ -67,6 +67,8 @@ public:
     bool next();
     Ending ending() const { return ending_; }
 
+    /// From the beginning of the header to the end of the current event.
+    std::size_t bytesRead() const { return offset_; }
     const MarkerType& type() const { return *type_; }
     Timestamp time() const { return header_.timeAt(cycles_); }
     const std::vector<FieldValue>& values() const { return values_; }

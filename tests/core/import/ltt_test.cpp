@@ -171,6 +171,28 @@ TEST_CASE("a damaged LTTng 0.x file gives its intact events") {
     CHECK(reports(trace, "flight-kernel_1 is"));
 }
 
+TEST_CASE("LTTng 0.x's drops lie between sub-buffers that had room left") {
+    const ScratchFolder folder;
+    writeTrace(folder.path(), {});
+    const ImportedItems items = importTrace(folder.path()).items(2);
+    REQUIRE(items.size() == 12);
+    CHECK(items[3].lostEvents == 5);
+    CHECK(items[3].time == items[2].time + Duration(51));
+    CHECK(items[4].marker == Marker::LossEnds);
+    CHECK(items[4].time == items[5].time - Duration(20));
+}
+
+TEST_CASE("an empty LTTng 0.x file is a stream without events") {
+    const ScratchFolder folder;
+    writeTrace(folder.path(), {});
+    writeFile(folder.path() / "kernel_0", "");
+    writeFile(folder.path() / "kernel_1", "");
+    const ImportedTrace trace = importTrace(folder.path());
+    CHECK(trace.description.streams.size() == 4);
+    CHECK(trace.blocks[trace.stream("kernel_0")].empty());
+    CHECK(trace.problems.empty());
+}
+
 TEST_CASE("LTTng 0.x traces that cannot be read say why") {
     const ScratchFolder folder;
     SECTION("format 2.2") {
