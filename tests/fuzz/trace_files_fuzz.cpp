@@ -1,6 +1,9 @@
 #include "core/base/errors.hpp"
+#include "core/import/ctf/lttng_packets.hpp"
 #include "core/import/ctf/staging.hpp"
 #include "core/import/ftrace/cut_file.hpp"
+#include "core/import/ftrace/page_header.hpp"
+#include "core/import/ftrace/saved_texts.hpp"
 
 using namespace weft;
 
@@ -11,6 +14,11 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
     const std::filesystem::path file = folder.path() / ctfMetadataName;
     writeFile(file, {data, size});
     ftrace::mendIfCut(file, scratch.path());
+    ftrace::missedBefore({data, size}, 8, false);
+    ftrace::parseThreadNames({data, size});
+    ftrace::parseKernelStrings({data, size});
+    ftrace::parseLosses({data, size});
+    ctf::LttngPackets({file}).find(0);
     try {
         const CtfMetadata metadata = readCtfMetadata(folder.path());
         ctf::withoutTracerName(metadata);

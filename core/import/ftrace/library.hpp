@@ -10,6 +10,8 @@
 // The library exports these, and its header leaves them out.
 extern "C" {
 const char* tracecmd_get_uname(tracecmd_input* handle);
+const char* tracecmd_get_cpustats(tracecmd_input* handle);
+void* tracecmd_record_page(tracecmd_input* handle, tep_record* record);
 const char* tracecmd_get_trace_clock(tracecmd_input* handle);
 unsigned long tracecmd_get_in_file_version(tracecmd_input* handle);
 int tracecmd_page_size(tracecmd_input* handle);

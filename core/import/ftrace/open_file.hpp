@@ -6,6 +6,12 @@
 
 namespace weft::ftrace {
 
+struct SavedTables {
+    std::map<std::int32_t, std::string> threadNames;
+    KernelStrings strings;
+    BufferLosses losses;
+};
+
 /// The file with its instances: the main buffer first.
 class OpenFile {
 public:
@@ -22,8 +28,15 @@ public:
     /// Null for an instance that cannot be read.
     tracecmd_input* buffer(std::size_t index) const { return buffers_[index].get(); }
     tep_handle* formats() const { return tracecmd_get_tep(buffer(0)); }
+    /// Empty for the main buffer.
+    std::string instanceName(std::size_t index) const;
+
+    /// Empty where the formats were skipped.
+    const SavedTables& tables() const { return tables_; }
+    CpuLosses lossesOf(const StreamDescription& stream) const;
 
 private:
+    SavedTables tables_;
     std::vector<Input> buffers_;
 };
 
@@ -40,6 +53,7 @@ public:
 
     // After the first records().
     tep_handle* formats() const { return formats_->formats(); }
+    CpuLosses lossesOf(const StreamDescription& stream) const { return formats_->lossesOf(stream); }
     RecordLayouts& layouts() { return *layouts_; }
 
 private:

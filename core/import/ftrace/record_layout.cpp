@@ -1,6 +1,7 @@
 #include "core/import/ftrace/record_layout.hpp"
 
 #include "core/import/decoder/integers.hpp"
+#include "core/import/ftrace/state_bits.hpp"
 
 #include <absl/strings/ascii.h>
 #include <fmt/format.h>
@@ -15,6 +16,7 @@ namespace {
 
 /// Every record begins with the id of its format.
 constexpr std::size_t typeIdBytes = 2;
+constexpr std::size_t countBytes = 4;
 
 bool isOneOf(std::string_view name, std::initializer_list<std::string_view> names) {
     return std::ranges::find(names, name) != names.end();
@@ -24,28 +26,44 @@ bool isIntegerSize(std::size_t bytes) {
     return bytes == 1 || bytes == 2 || bytes == 4 || bytes == 8;
 }
 
+/// A kernel stack is declared with 8 callers, and has as many as its field `size` says.
+const tep_format_field* countOfStack(const tep_event& event, const tep_format_field& field) {
+    const tep_format_field* first = event.format.fields;
+    const bool isStack = std::string_view(event.name) == "kernel_stack" && std::string_view(field.name) == "caller" &&
+                         first != nullptr && std::string_view(first->name) == "size" && first->size == countBytes;
+    return isStack ? first : nullptr;
+}
+
 } // namespace
 
-RecordLayouts::RecordLayouts(tep_handle* formats) : bigEndian_(tep_is_file_bigendian(formats)) {
+RecordLayouts::RecordLayouts(tep_handle* formats, KernelStrings strings)
+    : bigEndian_(tep_is_file_bigendian(formats)), strings_(std::move(strings)) {
     for (tep_event** event = tep_list_events(formats, TEP_EVENT_SORT_ID); event != nullptr && *event != nullptr;
          ++event)
         addFormat(**event);
 }
 
-RecordLayouts::Field RecordLayouts::planField(const tep_format_field& field) {
+RecordLayouts::Field RecordLayouts::planField(const tep_event& event, const tep_format_field& field) {
     const auto has = [&](unsigned long flag) { return (field.flags & flag) != 0; };
     Field plan{.isSigned = has(TEP_FIELD_IS_SIGNED),
                .offset = static_cast<std::uint32_t>(field.offset),
                .bytes = static_cast<std::uint32_t>(field.size)};
-    if (has(TEP_FIELD_IS_DYNAMIC) && plan.bytes == 4)
+    const std::string_view type = field.type != nullptr ? field.type : "";
+    if (has(TEP_FIELD_IS_DYNAMIC) && plan.bytes == 4) {
         plan.place = has(TEP_FIELD_IS_RELATIVE) ? Place::PointedRelative : Place::Pointed;
-    else if (plan.bytes == 0)
+    } else if (const tep_format_field* count = countOfStack(event, field)) {
+        plan.place = Place::Counted;
+        plan.countOffset = static_cast<std::uint32_t>(count->offset);
+    } else if (plan.bytes == 0) {
         plan.place = Place::Rest;
-    else if (!has(TEP_FIELD_IS_ARRAY) && isIntegerSize(plan.bytes))
+    } else if (!has(TEP_FIELD_IS_ARRAY) && isIntegerSize(plan.bytes)) {
+        // A system call's arguments point into the caller's memory.
+        if (type == "const char *" && std::string_view(event.system) != "syscalls")
+            plan.shape = Shape::KernelString;
         return plan;
+    }
 
     // The library takes any array of bytes for a string, network addresses too.
-    const std::string_view type = field.type != nullptr ? field.type : "";
     const bool isText = type.find("char") != std::string_view::npos &&
                         type.find("unsigned") == std::string_view::npos && !has(TEP_FIELD_IS_POINTER);
     plan.shape = isText ? Shape::Text : Shape::Array;
@@ -61,15 +79,18 @@ void RecordLayouts::addFormat(const tep_event& event) {
         for (; field != nullptr; field = field->next) {
             if (std::string_view(field->name) == "common_type")
                 continue;
-            Field plan = planField(*field);
+            Field plan = planField(event, *field);
             const bool isCode = plan.shape == Shape::Integer &&
                                 isOneOf(field->name, {"ip", "parent_ip", "func", "function", "call_site"}) &&
                                 (field->flags & (TEP_FIELD_IS_POINTER | TEP_FIELD_IS_LONG)) != 0;
             const FieldKind integer = plan.isSigned ? FieldKind::Signed : FieldKind::Unsigned;
-            const FieldKind other = plan.shape == Shape::Text ? FieldKind::Text : FieldKind::Json;
+            const FieldKind other = plan.shape == Shape::Array ? FieldKind::Json : FieldKind::Text;
             type.fields.push_back({.name = field->name,
                                    .kind = plan.shape == Shape::Integer ? integer : other,
-                                   .hexadecimal = isCode || (field->flags & TEP_FIELD_IS_POINTER) != 0});
+                                   .hexadecimal = isCode || ((field->flags & TEP_FIELD_IS_POINTER) != 0 &&
+                                                             plan.shape != Shape::KernelString)});
+            if (type.name == "sched:sched_switch" && type.fields.back().name == "prev_state")
+                type.fields.back().bitNames = stateBitsOf(event);
             layout.fields.push_back(plan);
             plan.shape = Shape::Symbol;
             if (isCode)
@@ -93,6 +114,9 @@ void RecordLayouts::addFormat(const tep_event& event) {
     std::size_t size = field.bytes;
     if (offset > record.size())
         return std::nullopt;
+    if (field.place == Place::Counted && field.countOffset + countBytes <= record.size())
+        return record.substr(offset,
+                             loadInteger(&record[field.countOffset], countBytes, bigEndian_) * field.elementBytes);
     // Arrays of a fixed size may be recorded in part, as stacks are.
     if (field.place == Place::Rest || (field.place == Place::Fixed && field.shape == Shape::Array))
         return record.substr(offset, field.place == Place::Rest ? std::string_view::npos : size);
@@ -122,6 +146,11 @@ std::string_view RecordLayouts::arrayText(const Field& field, std::string_view b
     return {text_.data(), out};
 }
 
+std::string_view RecordLayouts::kernelString(std::uint64_t address) {
+    const auto found = strings_.find(address);
+    return found != strings_.end() ? found->second : text_ = fmt::format("{:x}", address);
+}
+
 std::string_view RecordLayouts::messageText(tep_handle* formats, tep_record& record) {
     trace_seq message{};
     trace_seq_init(&message);
@@ -131,7 +160,8 @@ std::string_view RecordLayouts::messageText(tep_handle* formats, tep_record& rec
     return text_;
 }
 
-bool RecordLayouts::write(tep_handle* formats, tep_record& record, std::uint32_t firstType, StreamWriter& writer) {
+bool RecordLayouts::write(tep_handle* formats, tep_record& record, Timestamp time, std::uint32_t firstType,
+                          StreamWriter& writer) {
     if (record.size < static_cast<int>(typeIdBytes))
         return false;
     const std::string_view data(static_cast<const char*>(record.data), record.size);
@@ -139,8 +169,7 @@ bool RecordLayouts::write(tep_handle* formats, tep_record& record, std::uint32_t
     if (layout == layouts_.end())
         return false;
 
-    std::uint64_t* slot =
-        writer.addEvent(timestampFromNs(static_cast<std::int64_t>(record.ts)), firstType + layout->second.typeIndex);
+    std::uint64_t* slot = writer.addEvent(time, firstType + layout->second.typeIndex);
     for (const Field& field : layout->second.fields) {
         const std::optional<std::string_view> bytes = locate(field, data);
         if (!bytes)
@@ -149,6 +178,9 @@ bool RecordLayouts::write(tep_handle* formats, tep_record& record, std::uint32_t
         case Shape::Integer: *slot = loadInteger(bytes->data(), field.bytes, bigEndian_, field.isSigned); break;
         case Shape::Text: *slot = writer.text(bytes->substr(0, bytes->find('\0'))); break;
         case Shape::Array: *slot = writer.text(arrayText(field, *bytes)); break;
+        case Shape::KernelString:
+            *slot = writer.text(kernelString(loadInteger(bytes->data(), field.bytes, bigEndian_)));
+            break;
         case Shape::Message: *slot = writer.text(messageText(formats, record)); break;
         case Shape::Symbol: {
             const char* symbol = tep_find_function(formats, loadInteger(bytes->data(), field.bytes, bigEndian_));
