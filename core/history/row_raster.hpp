@@ -4,12 +4,12 @@
 
 namespace weft {
 
-/// How much of each pixel's time a row spends in each state.
+/// How much of each pixel's time a row spends in each state. A pixel has exactly the states that occur in its time.
+/// Their shares are estimated only where a summary lies across the edge between two pixels, which saves opening it.
 class RowRaster {
 public:
-    /// A summary that is at most `blur` pixels wide is spread evenly over them instead of being opened. With 0 the
-    /// result is exact. One object serves for row after row.
-    RowRaster(TimeRange range, int width, double blur, double minStretchWidth);
+    /// One object serves for row after row.
+    RowRaster(TimeRange range, int width, double minStretchWidth);
 
     void draw(const RowReader& row);
 
@@ -27,14 +27,17 @@ public:
     void visit(const Stretch& stretch);
 
 private:
-    double pixelOf(Timestamp time) const { return static_cast<double>((time - range_.begin).count()) * scale_; }
-    void spread(RowState state, double left, double right, double density);
-    void offerLabel(std::uint32_t label, double left, double right, double density);
+    double pixelOf(Timestamp time) const;
+    /// `part` lies in `pixel` and the next.
+    void divide(const RowSummary& part, std::size_t pixel);
+    std::span<float> sharesToFill(RowState state);
+    void add(RowState state, std::size_t pixel, double share);
+    void offerLabel(std::uint32_t label, std::size_t pixel, double share);
 
     TimeRange range_;
     std::size_t width_;
-    double scale_;
-    double blur_;
+    /// Of the range, in nanoseconds.
+    double length_;
     double minStretchWidth_;
     std::uint32_t states_ = 0;
     std::array<std::vector<float>, rowStateCount> shares_;

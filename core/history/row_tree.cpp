@@ -7,7 +7,7 @@
 #include <utility>
 
 // A leaf: the number of distinct values and each of them, then per interval one varint that holds its length above
-// the number of its value. A node: per child its length, place, dominant value, count and time per state.
+// the number of its value. A node: per child its length, place, dominant value, count, time per state and layout.
 
 namespace weft {
 
@@ -30,12 +30,53 @@ RowValue unpack(std::uint64_t bits) {
 /// Lengths from here on do not fit above the value's number, and follow in a varint of their own.
 constexpr std::uint64_t longLength = std::uint64_t{1} << 57;
 
+/// An extent takes two varints.
+constexpr std::size_t longestLayout = (2 * rowStateCount + 4) * maxVarintSize;
+
+/// For parts that come in the order of their begins. Call it before the state is added to the summary.
+void extend(RowLayout& layout, const RowSummary& summary, RowState state, TimeRange part) {
+    TimeRange& extent = layout.extents[raw(state)];
+    const bool isNew = (summary.states >> raw(state) & 1) == 0;
+    extent = isNew ? part : TimeRange{extent.begin, std::max(extent.end, part.end)};
+}
+
 } // namespace
+
+void RowSummary::setLayout(const RowLayout& layout) {
+    std::array<char, longestLayout> buffer;
+    char* out = buffer.data();
+    const auto put = [&](TimeRange extent) {
+        out = putVarint(out, (extent.begin - range.begin).count());
+        out = putVarint(out, (range.end - extent.end).count());
+    };
+    forEachState([&](RowState state, Duration) { put(layout.extents[raw(state)]); });
+    if (hasDominant()) {
+        put(layout.dominant);
+        out = putVarint(out, layout.firstLabel);
+        out = putVarint(out, layout.lastLabel);
+    }
+    packedLayout.assign(buffer.data(), out);
+}
+
+RowLayout RowSummary::layout() const {
+    RowLayout layout;
+    ByteReader reader(packedLayout);
+    const auto take = [&] {
+        return TimeRange{wrappingSum(range.begin, reader.varint()), wrappingSum(range.end, 0 - reader.varint())};
+    };
+    forEachState([&](RowState state, Duration) { layout.extents[raw(state)] = take(); });
+    if (hasDominant()) {
+        layout.dominant = take();
+        layout.firstLabel = static_cast<std::uint32_t>(reader.varint());
+        layout.lastLabel = static_cast<std::uint32_t>(reader.varint());
+    }
+    return layout;
+}
 
 void RowNode::append(const RowSummary& child) {
     if (children++ == 0)
         begin = child.range.begin;
-    std::array<char, (rowStateCount + 6) * maxVarintSize> buffer;
+    std::array<char, (rowStateCount + 7) * maxVarintSize> buffer;
     char* out = putVarint(buffer.data(), child.range.length().count());
     out = putVarint(out, raw(child.ref) - raw(std::exchange(lastRef, child.ref)));
     out = putVarint(out, pack(child.dominant));
@@ -43,7 +84,8 @@ void RowNode::append(const RowSummary& child) {
     out = putVarint(out, child.intervals);
     out = putVarint(out, child.states);
     child.forEachState([&](RowState, Duration time) { out = putVarint(out, time.count()); });
-    bytes.append(buffer.data(), out);
+    out = putVarint(out, child.packedLayout.size());
+    bytes.append(buffer.data(), out).append(child.packedLayout);
 }
 
 const RowSummary* RowNodeReader::next() {
@@ -58,13 +100,19 @@ const RowSummary* RowNodeReader::next() {
     child_.states = reader.atMost((1U << rowStateCount) - 1);
     for (std::uint32_t rest = child_.states; rest != 0; rest &= rest - 1)
         child_.times[std::countr_zero(rest)] = Duration(reader.varint());
+    const std::size_t layoutSize = reader.atMost(longestLayout);
+    if (layoutSize > reader.remaining())
+        throw IndexDamaged();
     rest_.remove_prefix(rest_.size() - reader.remaining());
+    child_.packedLayout = rest_.substr(0, layoutSize);
+    rest_.remove_prefix(layoutSize);
     return &child_;
 }
 
 RowSummary writeLeaf(RecordFile& file, std::span<const Interval> intervals, Timestamp end) {
     std::array<std::uint64_t, intervalsPerLeaf> values;
     std::array<Duration, intervalsPerLeaf> valueTimes;
+    std::array<TimeRange, intervalsPerLeaf> valueExtents;
     std::array<std::uint8_t, intervalsPerLeaf> numbers;
     std::size_t valueCount = 0;
     const auto lengthOf = [&](std::size_t index) {
@@ -80,26 +128,41 @@ RowSummary writeLeaf(RecordFile& file, std::span<const Interval> intervals, Time
         if (numberByHash[hash] == 0) {
             values[valueCount] = value;
             valueTimes[valueCount] = {};
+            valueExtents[valueCount].begin = intervals[index].begin;
             numberByHash[hash] = static_cast<std::uint8_t>(++valueCount);
         }
         numbers[index] = numberByHash[hash] - 1;
         valueTimes[numbers[index]] += lengthOf(index);
+        valueExtents[numbers[index]].end = intervals[index].begin + lengthOf(index);
     }
 
     RowSummary summary;
     summary.range = {intervals.front().begin, end};
     summary.intervals = intervals.size();
+    RowLayout layout;
+    Timestamp lastLabelled = Timestamp::min();
     std::array<char, (3 * intervalsPerLeaf + 1) * maxVarintSize> buffer;
     char* out = putVarint(buffer.data(), valueCount);
     for (std::size_t number = 0; number < valueCount; ++number) {
         out = putVarint(out, values[number]);
         const RowValue value = unpack(values[number]);
+        extend(layout, summary, value.state, valueExtents[number]);
         summary.addTime(value.state, valueTimes[number]);
-        if (labelColours(value.state) && valueTimes[number] > summary.dominantTime) {
+        if (!labelColours(value.state))
+            continue;
+        if (!summary.hasDominant())
+            layout.firstLabel = value.label;
+        if (valueExtents[number].end > lastLabelled) {
+            lastLabelled = valueExtents[number].end;
+            layout.lastLabel = value.label;
+        }
+        if (valueTimes[number] > summary.dominantTime) {
             summary.dominant = value;
             summary.dominantTime = valueTimes[number];
+            layout.dominant = valueExtents[number];
         }
     }
+    summary.setLayout(layout);
     const auto numberBits = std::bit_width(valueCount - 1);
     for (std::size_t index = 0; index < intervals.size(); ++index) {
         const auto length = static_cast<std::uint64_t>(lengthOf(index).count());
@@ -133,17 +196,30 @@ std::span<const Interval> readLeaf(const RecordFile& file, const RowSummary& lea
 RowSummary writeNode(RecordFile& file, const RowNode& node) {
     RowSummary summary;
     summary.range.begin = node.begin;
+    RowLayout layout;
     for (RowNodeReader reader(node.bytes, node.begin); const RowSummary* child = reader.next();) {
         summary.range.end = child->range.end;
         summary.intervals += child->intervals;
-        child->forEachState([&](RowState state, Duration time) { summary.addTime(state, time); });
+        const RowLayout part = child->layout();
+        child->forEachState([&](RowState state, Duration time) {
+            extend(layout, summary, state, part.extents[raw(state)]);
+            summary.addTime(state, time);
+        });
+        if (!child->hasDominant())
+            continue;
+        if (!summary.hasDominant())
+            layout.firstLabel = part.firstLabel;
+        layout.lastLabel = part.lastLabel;
         if (child->dominant == summary.dominant) {
             summary.dominantTime += child->dominantTime;
+            layout.dominant.end = part.dominant.end;
         } else if (child->dominantTime > summary.dominantTime) {
             summary.dominant = child->dominant;
             summary.dominantTime = child->dominantTime;
+            layout.dominant = part.dominant;
         }
     }
+    summary.setLayout(layout);
     summary.ref = file.append(node.bytes);
     return summary;
 }

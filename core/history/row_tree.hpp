@@ -35,6 +35,18 @@ struct Interval {
     RowValue value;
 };
 
+/// Where within a summary its states lie. It tells on which side of a pixel's edge each of them occurs.
+struct RowLayout {
+    /// For each state that occurs, from its first begin to its last end.
+    std::array<TimeRange, rowStateCount> extents;
+    // These are valid if there is a dominant value.
+    /// It begins and ends with that value.
+    TimeRange dominant;
+    /// Of the first and the last labelled value.
+    std::uint32_t firstLabel = 0;
+    std::uint32_t lastLabel = 0;
+};
+
 /// A leaf or a node, as its parent knows it.
 struct RowSummary {
     TimeRange range;
@@ -46,6 +58,13 @@ struct RowSummary {
     /// A bit per RowState that occurs. `times` is only valid for those.
     std::uint32_t states = 0;
     std::array<Duration, rowStateCount> times;
+    /// Few readers need the layout, so it stays in its stored form.
+    std::string packedLayout;
+
+    bool hasDominant() const { return dominantTime > Duration::zero(); }
+    RowLayout layout() const;
+    /// After all else is set.
+    void setLayout(const RowLayout& layout);
 
     void addTime(RowState state, Duration time) {
         const std::uint32_t bit = 1U << raw(state);

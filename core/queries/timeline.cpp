@@ -8,9 +8,6 @@ namespace weft {
 
 namespace {
 
-/// Sixty-four intervals within this many pixels cannot be told apart anyway.
-constexpr double blurPixels = 3;
-
 RowPicture pictureOf(const Index& index, RowKey row, const RowRaster& raster) {
     RowPicture picture{.row = row};
     for (std::uint32_t rest = raster.states(); rest != 0; rest &= rest - 1) {
@@ -34,7 +31,7 @@ RowPicture pictureOf(const Index& index, RowKey row, const RowRaster& raster) {
 } // namespace
 
 Ticket requestTimeline(Scheduler& scheduler, TimelineQuery query, Receiver<TimelinePicture> receive) {
-    RowRaster raster(query.range, query.width, blurPixels, query.minSliceWidth);
+    RowRaster raster(query.range, query.width, query.minSliceWidth);
     return submitSteps(
         scheduler, Priority::Interactive,
         [raster, picture = TimelinePicture{std::move(query)}, receive = std::move(receive)](Chunk& chunk) mutable {

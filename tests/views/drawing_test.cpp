@@ -7,6 +7,7 @@
 
 #include <array>
 #include <cmath>
+#include <random>
 
 using namespace weft;
 using namespace std::chrono_literals;
@@ -52,6 +53,41 @@ TEST_CASE("A rare state is visible beside one that fills its pixel") {
     CHECK(heights[theme.look(RowState::User).colour.rgb()] == 12);
     CHECK(heights[theme.look(RowState::Irq).colour.rgb()] == 1);
     CHECK(heights[theme.look(RowState::Blocked).colour.rgb()] == 1);
+}
+
+TEST_CASE("A column is painted in the colours of its states, whatever slices meet in it") {
+    constexpr int width = 400;
+    constexpr int height = 14;
+    const Theme theme(lightPalette());
+    const unsigned seed = GENERATE(range(0U, 20U));
+    std::mt19937 random(seed);
+    // A thread that runs all the time, but for moments in which it waits. A pixel is a millisecond.
+    RowPicture picture;
+    picture.layers = {{RowState::User, std::vector<std::uint8_t>(width, 255)},
+                      {RowState::Runnable, std::vector<std::uint8_t>(width)}};
+    std::vector<bool> hasSeam(width + 100);
+    for (Timestamp time; time < Timestamp(width * 1ms);) {
+        const auto x = time.time_since_epoch() / 1ms;
+        if (const bool waits = random() % 2 == 0; waits)
+            picture.layers[1].shares[x] = 1;
+        else
+            hasSeam[x] = x > 0;
+        const Timestamp begin = time + picture.layers[1].shares[x] * 1us;
+        time = Timestamp((x + 9 + random() % 30) * 1ms + 300us);
+        picture.slices.push_back({{begin, time}, RowState::User});
+    }
+
+    const QImage bars = drawBars(picture, {Timestamp(0s), Timestamp(width * 1ms)}, {width, height}, theme);
+    for (int x = 0; x < width; ++x) {
+        std::map<QRgb, int> heights;
+        for (int y = 0; y < height; ++y)
+            ++heights[bars.pixel(x, y)];
+        CAPTURE(seed, x);
+        const int waiting = picture.layers[1].shares[x];
+        REQUIRE(heights[0] == 0);
+        REQUIRE(heights[theme.look(RowState::Runnable).colour.rgb()] == waiting);
+        REQUIRE(heights[theme.look(RowState::User).colour.rgb()] == (hasSeam[x] ? 0 : height - waiting));
+    }
 }
 
 TEST_CASE("Colour-blind people can tell a thread's states apart") {

@@ -40,17 +40,19 @@ std::vector<Ink> inksOf(const RowPicture& picture, int height, const Theme& them
     return inks;
 }
 
-/// Two calls in a row, or two threads of one process, would otherwise look like one.
+/// Two calls in a row, or two threads of one process, would otherwise look like one. The line is a darker shade, since
+/// an empty column would tell of a pause. Slices with something between them need none: that shows by itself.
 void separateSlices(QImage& image, const RowPicture& picture, TimeRange range) {
     const TimeScale scale{range, 0, image.width()};
     for (std::size_t i = 1; i < picture.slices.size(); ++i) {
         const Slice& before = picture.slices[i - 1];
         const Slice& slice = picture.slices[i];
         const int x = scale.x(slice.range.begin);
-        if (before.state != slice.state || x != scale.x(before.range.end) || x <= 0 || x >= image.width())
+        if (before.state != slice.state || before.range.end != slice.range.begin || x <= 0 || x >= image.width())
             continue;
         for (int y = 0; y < image.height(); ++y)
-            reinterpret_cast<QRgb*>(image.scanLine(y))[x] = 0;
+            if (QRgb& pixel = reinterpret_cast<QRgb*>(image.scanLine(y))[x]; qAlpha(pixel) != 0)
+                pixel = QColor(pixel).darker(140).rgb();
     }
 }
 

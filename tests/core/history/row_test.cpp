@@ -13,11 +13,16 @@ namespace {
 
 /// A row of random intervals, from nanoseconds to a millisecond long, beside the plain list of them.
 struct RandomRow {
-    RandomRow(unsigned seed, int changes) : random(seed) {
+    RandomRow(unsigned seed, int changes,
+              std::vector<RowState> states = {RowState::Unknown, RowState::Running, RowState::User, RowState::Kernel})
+        : random(seed) {
         Timestamp time = timestampFromNs(1'800'000'000'000'000'000);
         for (int change = 0; change < changes; ++change) {
-            const RowValue value{random() % 3000 == 0 ? RowState::Trap : idAt<RowState>(1 + random() % 4),
-                                 static_cast<std::uint32_t>(random() % 3)};
+            RowValue value{random() % 3000 == 0 ? RowState::Trap : states[random() % states.size()]};
+            // A row is absent only now and then, and never at first.
+            if (value.state == RowState::Absent && (plain.empty() || random() % 100 != 0))
+                value.state = RowState::User;
+            value.label = static_cast<std::uint32_t>(random() % (value.state == RowState::Busy ? 40 : 3));
             const Duration length(random() % 10 == 0 ? 0 : 1 + random() % (random() % 500 == 0 ? 1'000'000 : 1000));
             tree.change(file, time, value);
             if (length.count() == 0 && change + 1 < changes)
@@ -37,13 +42,16 @@ struct RandomRow {
                Duration(random() % (plain.back().range.end - plain.front().range.begin).count());
     }
 
+    std::span<const Stretch> within(TimeRange range) const {
+        return {std::ranges::partition_point(plain, [&](const Stretch& part) { return part.range.end <= range.begin; }),
+                std::ranges::partition_point(plain, [&](const Stretch& part) { return part.range.begin < range.end; })};
+    }
+
     StateTimes count(TimeRange range) const {
         StateTimes times{};
-        auto stretch =
-            std::ranges::lower_bound(plain, range.begin, {}, [](const Stretch& part) { return part.range.end; });
-        for (; stretch != plain.end() && stretch->range.begin < range.end; ++stretch)
-            times[raw(stretch->value.state)] +=
-                std::min(stretch->range.end, range.end) - std::max(stretch->range.begin, range.begin);
+        for (const Stretch& stretch : within(range))
+            times[raw(stretch.value.state)] +=
+                std::min(stretch.range.end, range.end) - std::max(stretch.range.begin, range.begin);
         return times;
     }
 
@@ -64,19 +72,62 @@ TEST_CASE("summaries equal a brute-force count") {
     }
 }
 
-TEST_CASE("each pixel's mix equals a brute-force count") {
+TEST_CASE("a pixel has the states of its time and no others, and is as full as that time") {
+    const unsigned seed = GENERATE(range(0U, 6U));
+    RandomRow row(seed, 30'000, {RowState::Absent, RowState::User, RowState::Busy, RowState::Busy, RowState::Runnable});
+    const TimeRange whole{row.plain.front().range.begin, row.plain.back().range.end};
+    for (int round = 0; round < 40; ++round) {
+        const int width = static_cast<int>(1 + row.random() % 700);
+        const Duration pixel(1 + row.random() % (whole.length().count() / width >> round % 8));
+        // Some views end exactly where a stretch does.
+        const Timestamp end = round % 2 ? row.anyTime() : row.plain[row.random() % row.plain.size()].range.end;
+        const Timestamp begin = end - pixel * width;
+        RowRaster raster({begin, end}, width, 1);
+        raster.draw(row.reader());
+        for (int x = 0; x < width; ++x) {
+            const TimeRange time{begin + pixel * x, begin + pixel * (x + 1)};
+            const StateTimes times = row.count(time);
+            std::uint32_t shown = 0;
+            std::uint32_t occurring = 0;
+            double excess = 0;
+            for (std::size_t number = raw(RowState::Absent) + 1; number < rowStateCount; ++number) {
+                const auto state = idAt<RowState>(number);
+                const float share = raster.states() & stateBit(state) ? raster.shares(state)[x] : 0;
+                shown |= share > 0 ? stateBit(state) : 0;
+                occurring |= times[number] > Duration::zero() ? stateBit(state) : 0;
+                excess += share - static_cast<double>(times[number].count()) / static_cast<double>(pixel.count());
+            }
+            CAPTURE(seed, round, x);
+            REQUIRE(shown == occurring);
+            if (row.count({time.begin - pixel, time.end + pixel})[raw(RowState::Absent)] == Duration::zero())
+                REQUIRE(std::abs(excess) < 1e-4);
+            if (occurring & stateBit(RowState::Busy))
+                REQUIRE(std::ranges::count(row.within(time), RowValue{RowState::Busy, raster.labels()[x]},
+                                           &Stretch::value) > 0);
+        }
+    }
+}
+
+TEST_CASE("the shares of all pixels add up to a brute-force count") {
     RandomRow row(2, 40'000);
-    const int width = GENERATE(7, 300);
+    const int width = GENERATE(7, 300, 5000);
     const Timestamp begin = row.plain[100].range.begin + Duration(1);
     const Duration pixel = (row.plain.back().range.end - begin) / width;
-    RowRaster raster({begin, begin + pixel * width}, width, 0, 1);
+    RowRaster raster({begin, begin + pixel * width}, width, 1);
     raster.draw(row.reader());
-    for (int x = 0; x < width; ++x) {
-        const StateTimes times = row.count({begin + pixel * x, begin + pixel * (x + 1)});
-        for (const RowState state : {RowState::Unknown, RowState::User, RowState::Trap}) {
-            const double share = static_cast<double>(times[raw(state)].count()) / static_cast<double>(pixel.count());
-            REQUIRE(raster.shares(state)[x] == Catch::Approx(share).margin(1e-5));
+    for (const RowState state : {RowState::Unknown, RowState::User, RowState::Trap}) {
+        // A share can only have moved to the pixel beside its own.
+        const auto upTo = [&](int x) {
+            const Duration time = row.reader().timesIn({begin, begin + pixel * std::clamp(x, 0, width)})[raw(state)];
+            return static_cast<double>(time.count()) / static_cast<double>(pixel.count());
+        };
+        double sum = 0;
+        for (int x = 0; x < width; ++x) {
+            sum += raster.shares(state)[x];
+            REQUIRE(sum >= upTo(x) - 1e-3);
+            REQUIRE(sum <= upTo(x + 2) + 1e-3);
         }
+        CHECK(sum == Catch::Approx(upTo(width)));
     }
 }
 
@@ -89,9 +140,9 @@ TEST_CASE("a wide view reads in proportion to its pixels") {
         void visit(const Stretch& stretch) { ++parts, RowRaster::visit(stretch); }
     };
     const TimeRange whole{row.plain.front().range.begin, row.plain.back().range.end};
-    Counting raster(whole, 100, 3, 8);
+    Counting raster(whole, 100, 8);
     row.reader().walk(whole, raster);
-    CHECK(raster.parts < 1000);
+    CHECK(raster.parts < 2500);
 }
 
 TEST_CASE("the slice at, after and before a time are those of the plain list") {
