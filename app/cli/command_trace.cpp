@@ -4,6 +4,8 @@
 #include "core/base/errors.hpp"
 #include "core/base/text.hpp"
 #include "core/base/time_text.hpp"
+#include "core/queries/event_groups.hpp"
+#include "core/queries/filter_doubts.hpp"
 
 #include <fmt/core.h>
 #include <unistd.h>
@@ -32,6 +34,34 @@ CommandTrace::CommandTrace(const CommandLine& line) : BlockingTrace({.paths = li
     waitUntilRead();
     for (const std::string& problem : status().problems)
         complain(problem);
+    if (!status().read)
+        return;
+    warnOfTimes(line);
+    if (!line.filter.empty())
+        warnOfFilter(parseFilterOption(line.filter));
+    if (line.groupBy)
+        warnOfGrouping(*line.groupBy);
+}
+
+void CommandTrace::warnOfTimes(const CommandLine& line) const {
+    for (const auto& [option, text] : {std::pair("--begin", line.begin), {"--end", line.end}, {"--at", line.at}})
+        if (const auto outside = text.empty() ? std::nullopt : explainOutside(text, whole()))
+            complain(fmt::format("{} {}", option, *outside));
+}
+
+void CommandTrace::warnOfFilter(const Filter& filter) {
+    for (const FilterDoubt& doubt : ask<std::vector<FilterDoubt>>(requestFilterDoubts, filter)) {
+        const std::string message = pointAt(doubt.place, filter.text(), doubt.message);
+        if (doubt.isFault)
+            throw InputError(message);
+        complain(message);
+    }
+}
+
+void CommandTrace::warnOfGrouping(const std::string& subjects) {
+    for (const std::string& doubt :
+         ask<std::vector<std::string>>(requestSubjectDoubts, Grouping::parse(subjects).subjects))
+        complain("--group-by: " + doubt);
 }
 
 Timestamp CommandTrace::time(const std::string& text) const {

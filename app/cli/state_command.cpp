@@ -103,9 +103,6 @@ void printThreads(const SystemSnapshot& snapshot, OutputFormat format) {
 void runState(const CommandLine& line) {
     CommandTrace trace(line);
     const Timestamp time = trace.time(line.at);
-    if (!trace.whole().contains(time))
-        complain(fmt::format("{} is outside the trace, which runs from {} to {}.", formatSeconds(time),
-                             formatSeconds(trace.whole().begin), formatSeconds(trace.whole().end)));
     const auto snapshot = trace.ask<SystemSnapshot>(requestSnapshot, time);
     if (line.format == OutputFormat::Json)
         return printJson(toJson(snapshot, time));

@@ -4,6 +4,7 @@
 #include "core/base/text.hpp"
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/numbers.h>
 #include <absl/strings/str_replace.h>
 #include <absl/time/time.h>
 #include <fmt/format.h>
@@ -87,14 +88,55 @@ std::optional<absl::Time> read(std::string text, TimeRange trace) {
     return after(absl::UnixEpoch(), text);
 }
 
+bool liesWithin(const std::string& text, TimeRange trace) {
+    const auto time = read(text, trace);
+    return time && *time >= toAbsl(trace.begin) && *time <= toAbsl(trace.end);
+}
+
+/// Offers a number's nearest spelling that lies within the trace: with a `+`, in another unit, or with the point that
+/// the nanoseconds of JSON lack. Empty if there is none.
+std::string suggestionFor(std::string_view text, TimeRange trace) {
+    const bool isRelative = text.starts_with('+');
+    const std::string number(text.substr(isRelative ? 1 : 0));
+    std::vector<std::string> spellings;
+    if (std::int64_t ns = 0; absl::SimpleAtoi(number, &ns))
+        spellings.push_back(formatSeconds(timestampFromNs(ns)));
+    if (isRelative)
+        spellings.push_back(number);
+    for (const char* unit : {"s", "ms", "us", "ns"})
+        spellings.push_back('+' + number + unit);
+    const auto meant =
+        std::ranges::find_if(spellings, [&](const std::string& spelling) { return liesWithin(spelling, trace); });
+    if (meant == spellings.end())
+        return {};
+    return fmt::format(" Did you mean {}{}?", printable(*meant),
+                       meant->starts_with('+') ? ", from the first event" : "");
+}
+
 } // namespace
 
 Timestamp parseTime(std::string_view text, TimeRange trace) {
     if (const auto time = read(std::string(text), trace))
         if (const auto timestamp = fromAbsl(*time))
             return *timestamp;
+    if (std::int64_t ns = 0; absl::SimpleAtoi(std::string(text), &ns) && !text.starts_with('+'))
+        throw InputError(fmt::format("\"{}\" is not a time in seconds. For nanoseconds, write {}.", printable(text),
+                                     formatSeconds(timestampFromNs(ns))));
     throw InputError(fmt::format("\"{}\" is not a time. Write +250ms (from the first event), {} or {}.",
                                  printable(text), formatSeconds(trace.begin), formatClock(trace.begin)));
+}
+
+bool isTime(std::string_view text) {
+    return read(std::string(text), {}).has_value();
+}
+
+std::optional<std::string> explainOutside(std::string_view text, TimeRange trace) {
+    if (liesWithin(std::string(text), trace))
+        return std::nullopt;
+    const auto format = text.find(':') == std::string_view::npos ? formatSeconds : formatDateAndClock;
+    return fmt::format("{} is outside the trace.{} The trace lasts {}, from {} to {}.", printable(text),
+                       suggestionFor(text, trace), formatDuration(trace.length()), format(trace.begin),
+                       format(trace.end));
 }
 
 std::string formatSeconds(Timestamp time) {

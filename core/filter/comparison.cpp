@@ -1,9 +1,10 @@
 #include "core/filter/comparison.hpp"
 
 #include "core/base/time_text.hpp"
-#include "core/state/bindings/error_names.hpp"
+#include "core/state/thread.hpp"
 
 #include <absl/numeric/int128.h>
+#include <absl/strings/ascii.h>
 #include <re2/re2.h>
 
 #include <algorithm>
@@ -84,15 +85,26 @@ Comparison::Comparison(const Expression& test, TimeRange trace)
     }
 }
 
-void Comparison::learnNames(const FieldType& field, bool isResult) {
-    IntegerSet& set = field.kind == FieldKind::Signed ? signed_ : unsigned_;
-    const bool isEquality = test_->relation <= Relation::Unequal;
-    for (const EnumLabel& label : field.labels)
-        if (test_->pattern ? matches(label.name) : isEquality && std::ranges::count(test_->values, label.name) > 0)
-            set.add(label.low, label.high - label.low);
-    for (const std::string_view text : test_->values)
-        if (const auto result = isResult && isEquality ? resultNamed(text.substr(text.starts_with('-'))) : std::nullopt)
-            set.add(static_cast<std::uint64_t>(*result), 0);
+bool Comparison::asksForNames() const {
+    const auto isWord = [](const std::string& value) { return !Number::parse(value); };
+    return test_->pattern || (test_->relation <= Relation::Unequal && std::ranges::any_of(test_->values, isWord));
+}
+
+void Comparison::learnNames(std::span<const EnumLabel> labels, Naming naming) {
+    for (const EnumLabel& label : labels) {
+        const auto spells = [&](const std::string& value) { return spellsName(value, label.name, naming); };
+        if (test_->pattern ? matches(label.name) : std::ranges::any_of(test_->values, spells)) {
+            signed_.add(label.low, label.high - label.low);
+            unsigned_.add(label.low, label.high - label.low);
+        }
+    }
+}
+
+void Comparison::expectResults() {
+    if (test_->relation > Relation::Unequal)
+        unsigned_ = signed_;
+    else if (std::ranges::any_of(reals_, [](double value) { return value < 0; }))
+        unsigned_.add(signed_);
 }
 
 bool Comparison::accepts(const SubjectValue& value) {
@@ -107,10 +119,20 @@ bool Comparison::accepts(const SubjectValue& value) {
 }
 
 bool Comparison::accepts(std::string_view text) {
+    if (readsThreadNames_ && text.size() == longestThreadName && isCutFromValue(text))
+        return !negated_;
     if (test_->pattern)
         return matches(text) != negated_;
     const auto related = [&](std::string_view value) { return holds(text, test_->relation, value); };
     return std::ranges::any_of(test_->values, related) != negated_;
+}
+
+bool Comparison::isCutFromValue(std::string_view name) const {
+    const std::string_view literal = std::string_view(test_->literal).substr(0, name.size());
+    if (test_->kind == Expression::Kind::PlainText)
+        return std::ranges::equal(literal, name, {}, absl::ascii_tolower, absl::ascii_tolower);
+    const auto beginsSo = [&](const std::string& value) { return value.starts_with(name); };
+    return literal == name || (test_->relation <= Relation::Unequal && std::ranges::any_of(test_->values, beginsSo));
 }
 
 bool Comparison::acceptsReal(double real) const {

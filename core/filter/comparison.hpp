@@ -2,7 +2,7 @@
 
 #include "core/base/time.hpp"
 #include "core/filter/expression.hpp"
-#include "core/store/schema.hpp"
+#include "core/filter/value_names.hpp"
 
 #include <absl/container/flat_hash_map.h>
 
@@ -20,6 +20,8 @@ public:
     };
 
     void add(std::uint64_t low, std::uint64_t span) { ranges_.push_back({low, span}); }
+
+    void add(const IntegerSet& other) { ranges_.insert(ranges_.end(), other.ranges_.begin(), other.ranges_.end()); }
 
     bool contains(std::uint64_t bits) const {
         for (const Range& range : ranges_)
@@ -40,8 +42,14 @@ public:
     /// `test` outlives it. `trace` gives times their meaning.
     Comparison(const Expression& test, TimeRange trace);
 
-    /// Lets the labels of an integer field stand for their values, and for a call's result the names of errors.
-    void learnNames(const FieldType& field, bool isResult);
+    /// Whether it has a word or a pattern, which could mean the name of an integer.
+    bool asksForNames() const;
+    /// Lets names stand for their values.
+    void learnNames(std::span<const EnumLabel> labels, Naming naming);
+    /// The values are results of calls, whose errors are negative even where the field is unsigned.
+    void expectResults();
+    /// The values are names of threads, so one that the kernel has cut short passes for the whole.
+    void expectThreadNames() { readsThreadNames_ = true; }
 
     /// What the trace does not tell passes no test.
     bool accepts(const SubjectValue& value);
@@ -76,9 +84,11 @@ private:
     bool acceptsReal(double real) const;
     bool matchesInteger(std::uint64_t bits, bool isSigned);
     bool matches(std::string_view text);
+    bool isCutFromValue(std::string_view name) const;
 
     const Expression* test_;
     bool negated_;
+    bool readsThreadNames_ = false;
     IntegerSet signed_;
     IntegerSet unsigned_;
     std::vector<double> reals_;

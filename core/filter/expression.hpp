@@ -36,6 +36,16 @@ struct Expression {
     std::vector<std::string> values;
     /// Of PlainText, Matches and MatchesNot.
     std::shared_ptr<const re2::RE2> pattern;
+    /// The text that `pattern` finds, if it is no more than text.
+    std::string literal;
+
+    // How it was typed.
+    /// Of a Test's subject, or of PlainText.
+    TextPlace place;
+    /// Of its values or its pattern. A word of a vocabulary has one, even if it stands for two values.
+    std::vector<TextPlace> valuePlaces;
+    /// PlainText without quotes.
+    bool isBare = false;
 };
 
 enum class SubjectType : std::uint8_t { Integer, Time, Text, Any };
@@ -43,6 +53,8 @@ enum class SubjectType : std::uint8_t { Integer, Time, Text, Any };
 SubjectType typeOf(SubjectKind kind);
 /// Empty if no subject is called so. `word` may be in any letter case.
 std::optional<Subject> findSubject(std::string_view word);
+/// As a filter names it.
+std::string spellingOf(const Subject& subject);
 /// All values of a subject that has only a few; else none.
 std::vector<std::string_view> vocabularyOf(SubjectKind kind);
 /// The words of that vocabulary that `word` stands for, in any letter case or in LTTV's spelling.

@@ -19,12 +19,14 @@ struct TextPlace {
     bool operator==(const TextPlace&) const = default;
 };
 
-/// `what()` is one sentence that names the wrong word or the missing one.
+/// For a terminal: the message, then `text` with a line of carets below the place.
+std::string pointAt(TextPlace place, std::string_view text, std::string_view message);
+
+/// `what()` names the wrong word or the missing one.
 struct FilterError : InputError {
     FilterError(const std::string& message, TextPlace where) : InputError(message), place(where) {}
 
-    /// For a terminal: the message, then `text` with a line of carets below the place.
-    std::string withCaret(std::string_view text) const;
+    std::string withCaret(std::string_view text) const { return pointAt(place, text, what()); }
 
     TextPlace place;
 };

@@ -32,14 +32,14 @@ std::string asOperand(std::string_view filter) {
 
 } // namespace
 
-std::string FilterError::withCaret(std::string_view text) const {
+std::string pointAt(TextPlace place, std::string_view text, std::string_view message) {
     const std::size_t begin = letterStart(text, place.offset);
     const std::size_t end = letterStart(text, begin + std::min(place.length, bytesShown));
     const std::size_t from = letterStart(text, begin - std::min(begin, bytesShown));
     const std::size_t to = letterStart(text, end + bytesShown);
     const std::string before = (from > 0 ? "…" : "") + printable(text.substr(from, begin - from));
     const std::string wrong = printable(text.substr(begin, end - begin));
-    return fmt::format("{}\n  {}{}{}{}\n  {}{}", what(), before, wrong, printable(text.substr(end, to - end)),
+    return fmt::format("{}\n  {}{}{}{}\n  {}{}", message, before, wrong, printable(text.substr(end, to - end)),
                        to < text.size() ? "…" : "", std::string(lettersIn(before), ' '),
                        std::string(std::max<std::size_t>(lettersIn(wrong), 1), '^'));
 }

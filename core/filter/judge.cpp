@@ -29,12 +29,22 @@ bool holdsText(std::string_view json, Comparison& comparison) {
     return !nlohmann::json::parse(json, look, false).is_discarded() && found;
 }
 
-bool mentionsThread(const Expression& expression) {
+bool holdsThreadName(const Index& index, TypeId type, std::size_t field) {
+    const Binding& binding = index.bindings.of(type);
+    const std::string& name = index.store.type(type).fields[field].name;
+    const bool isDumped =
+        binding.meaning == Meaning::DumpThread && binding.has(Role::Name) && binding.field(Role::Name) == field;
+    return isDumped || name.ends_with("comm") || name == "procname";
+}
+
+/// A trace can tell who a thread is, and what its numbers are called, after their first use.
+bool mayBeToldLate(const Expression& expression) {
     const SubjectKind kind = expression.subject.kind;
-    const bool isEarly = kind == SubjectKind::Name || kind == SubjectKind::Field || kind == SubjectKind::Cpu ||
-                         kind == SubjectKind::OwnTid || kind == SubjectKind::Time;
+    const bool isEarly = kind == SubjectKind::Name || kind == SubjectKind::Cpu || kind == SubjectKind::OwnTid ||
+                         kind == SubjectKind::Time ||
+                         (kind == SubjectKind::Field && !Comparison(expression, {}).asksForNames());
     return expression.kind == Expression::Kind::PlainText || !isEarly ||
-           std::ranges::any_of(expression.operands, mentionsThread);
+           std::ranges::any_of(expression.operands, mayBeToldLate);
 }
 
 } // namespace
@@ -46,7 +56,7 @@ struct Judge::Suspects {
 };
 
 struct Judge::Plan {
-    enum class Kind : std::uint8_t { Constant, Subject, Integer, Text, TextInJson, Not, And, Or, Xor };
+    enum class Kind : std::uint8_t { Constant, Subject, Integer, Text, TextInJson, File, Not, And, Or, Xor };
 
     Kind kind = Kind::Constant;
     bool constant = false;
@@ -66,17 +76,21 @@ struct Judge::Plan {
     bool readsFields() const { return sight == Sight::Fields || std::ranges::any_of(operands, &Plan::readsFields); }
     bool testsThread() const { return sight == Sight::Thread || sight == Sight::Comm; }
     bool readsThread() const { return testsThread() || std::ranges::any_of(operands, &Plan::readsThread); }
-    bool holds(const Index& index, const Event& event);
+    bool holds(const Index& index, const Event& event, const State* state);
     Verdict holdsForAll(const Index& index, Event event, const std::vector<Suspect>& suspects);
-    Verdict judge(const Index& index, const Event& event, Sight seen, Suspects& suspects);
+    Verdict judge(const Index& index, const Event& event, Sight seen, Suspects& suspects, const State* state);
 };
 
-bool Judge::Plan::holds(const Index& index, const Event& event) {
+bool Judge::Plan::holds(const Index& index, const Event& event, const State* state) {
     switch (kind) {
     case Kind::Constant: return constant;
     case Kind::Integer: return acceptsBits(event.bits(field));
     case Kind::Text: return comparison->accepts(event.text(field));
     case Kind::TextInJson: return holdsText(event.text(field), *comparison);
+    case Kind::File: {
+        const std::string_view path = fileOf(index, state, event, event.integer(field));
+        return path.empty() ? comparison->isNegated() : comparison->accepts(path);
+    }
     default: break;
     }
     const NameId name = sight == Sight::Comm && event.thread ? event.thread->name : NameId::None;
@@ -94,16 +108,16 @@ Verdict Judge::Plan::holdsForAll(const Index& index, Event event, const std::vec
         thread.tid = suspect.tid;
         thread.name = suspect.name.value_or(NameId::None);
         event.thread = thread.isKnown() ? &thread : nullptr;
-        const bool answer = holds(index, event);
+        const bool answer = holds(index, event, nullptr);
         if ((sight == Sight::Comm && !suspect.name) || std::exchange(common, answer) == !answer)
             return Verdict::Maybe;
     }
     return common ? verdictOf(*common) : Verdict::Maybe;
 }
 
-Verdict Judge::Plan::judge(const Index& index, const Event& event, Sight seen, Suspects& suspects) {
+Verdict Judge::Plan::judge(const Index& index, const Event& event, Sight seen, Suspects& suspects, const State* state) {
     if (kind < Kind::Not && sight <= seen)
-        return verdictOf(holds(index, event));
+        return verdictOf(holds(index, event, state));
     if (kind < Kind::Not) {
         if (!testsThread() || suspects.threads.empty())
             return Verdict::Maybe;
@@ -113,12 +127,12 @@ Verdict Judge::Plan::judge(const Index& index, const Event& event, Sight seen, S
         return suspects.verdicts.emplace_back(comparison.get(), holdsForAll(index, event, suspects.threads)).second;
     }
     if (kind == Kind::Not)
-        return opposite(operands.front().judge(index, event, seen, suspects));
+        return opposite(operands.front().judge(index, event, seen, suspects, state));
 
     const Verdict decisive = kind == Kind::And ? Verdict::No : kind == Kind::Or ? Verdict::Yes : Verdict::Maybe;
     Verdict verdict = verdictOf(kind == Kind::And);
     for (Plan& operand : operands) {
-        const Verdict next = operand.judge(index, event, seen, suspects);
+        const Verdict next = operand.judge(index, event, seen, suspects, state);
         if (next == decisive)
             return next;
         if (kind == Kind::Xor)
@@ -147,16 +161,18 @@ public:
     }
 
 private:
-    std::shared_ptr<Comparison> comparisonFor(const Index& index, const Expression& test) {
-        std::shared_ptr<Comparison>& shared = comparisons_[&test];
+    std::shared_ptr<Comparison> comparisonFor(const Index& index, const Expression& test, bool ofThreadNames = false) {
+        std::shared_ptr<Comparison>& shared = comparisons_[{&test, ofThreadNames}];
         if (!shared)
             shared = std::make_shared<Comparison>(test, index.range);
+        if (ofThreadNames)
+            shared->expectThreadNames();
         return shared;
     }
 
     static Plan simplified(const Index& index, const Event& event, Plan plan) {
         Suspects none;
-        if (const Verdict verdict = plan.judge(index, event, Sight::Type, none); verdict != Verdict::Maybe)
+        if (const Verdict verdict = plan.judge(index, event, Sight::Type, none, nullptr); verdict != Verdict::Maybe)
             return {.constant = verdict == Verdict::Yes};
         if (plan.kind != Plan::Kind::And && plan.kind != Plan::Kind::Or)
             return plan;
@@ -172,36 +188,52 @@ private:
                           {.kind = Plan::Kind::Subject,
                            .sight = sight,
                            .subject = std::move(bound),
-                           .comparison = comparisonFor(index, test)});
+                           .comparison = comparisonFor(index, test, subject.kind == SubjectKind::Comm)});
     }
 
     Plan test(const Index& index, const Event& event, const Expression& test) {
-        if (test.subject.kind == SubjectKind::QualifiedName)
-            return qualifiedName(index, event, test);
+        if (test.subject.kind == SubjectKind::Name || test.subject.kind == SubjectKind::QualifiedName)
+            return eventName(index, event, test);
         Plan plan = reading(index, event, test.subject, test);
         if (!plan.subject || !plan.subject->field())
             return plan;
         plan.field = *plan.subject->field();
         const FieldType& field = index.store.type(event.type).fields[plan.field];
+        plan.comparison = comparisonFor(index, test, holdsThreadName(index, event.type, plan.field));
         if (!field.isInteger())
             return plan;
         plan.kind = Plan::Kind::Integer;
         plan.isSigned = field.kind == FieldKind::Signed;
-        const Binding& binding = index.bindings.of(event.type);
-        const bool isResult = binding.meaning == Meaning::CallExit && binding.has(Role::Result) &&
-                              binding.field(Role::Result) == plan.field;
-        if (isResult || !field.labels.empty()) {
+        const Naming naming = namingOf(index, event.type, plan.field);
+        if (naming == Naming::File)
+            return plan.comparison->asksForNames() ? numberOrFile(std::move(plan)) : std::move(plan);
+        if (naming != Naming::None) {
             plan.comparison = std::make_shared<Comparison>(test, index.range);
-            plan.comparison->learnNames(field, isResult);
+            if (naming == Naming::Error)
+                plan.comparison->expectResults();
+            if (plan.comparison->asksForNames())
+                plan.comparison->learnNames(namedValues(index, event.stream, event.type, plan.field), naming);
         }
         return plan;
     }
 
-    Plan qualifiedName(const Index& index, const Event& event, const Expression& test) {
+    static Plan numberOrFile(Plan number) {
+        Plan both{.kind = number.comparison->isNegated() ? Plan::Kind::And : Plan::Kind::Or};
+        both.operands.push_back({.kind = Plan::Kind::File,
+                                 .sight = Sight::Complete,
+                                 .field = number.field,
+                                 .comparison = number.comparison});
+        both.operands.push_back(std::move(number));
+        return both;
+    }
+
+    /// A name passes under any of its spellings, and passes a negated test under all.
+    Plan eventName(const Index& index, const Event& event, const Expression& test) {
         const std::string& name = index.store.type(event.type).name;
-        std::vector<std::string> spellings{name, name.substr(name.find('.') + 1)};
+        std::vector<std::string> spellings{name, std::string(withoutProvider(name))};
         const SubjectValue channel = BoundSubject(index, {SubjectKind::Channel}, event.type).read(index, event);
-        if (const auto* text = std::get_if<std::string_view>(&channel))
+        if (const auto* text = std::get_if<std::string_view>(&channel);
+            text && test.subject.kind == SubjectKind::QualifiedName)
             spellings.push_back(std::string(*text) + '.' + name);
         Comparison& comparison = *comparisonFor(index, test);
         const auto accepted = [&](std::string_view spelling) { return comparison.accepts(spelling); };
@@ -220,11 +252,11 @@ private:
                     {.kind = kind == FieldKind::Text ? Plan::Kind::Text : Plan::Kind::TextInJson,
                      .sight = Sight::Fields,
                      .field = field,
-                     .comparison = comparisonFor(index, text)});
+                     .comparison = comparisonFor(index, text, holdsThreadName(index, event.type, field))});
         return simplified(index, event, std::move(anywhere));
     }
 
-    absl::flat_hash_map<const Expression*, std::shared_ptr<Comparison>> comparisons_;
+    absl::flat_hash_map<std::pair<const Expression*, bool>, std::shared_ptr<Comparison>> comparisons_;
 };
 
 Judge::Judge(Filter filter)
@@ -243,8 +275,8 @@ Judge::Plan& Judge::planFor(const Index& index, const Event& event) {
     return *plan;
 }
 
-Verdict Judge::judge(const Index& index, const Event& event, Sight sight) {
-    return planFor(index, event).judge(index, event, sight, *suspects_);
+Verdict Judge::judge(const Index& index, const Event& event, Sight sight, const State* state) {
+    return planFor(index, event).judge(index, event, sight, *suspects_, state);
 }
 
 void Judge::suspect(std::vector<Suspect> suspects) {
@@ -273,13 +305,14 @@ void Judge::select(const Index& index, Event event, std::vector<Row>& rows) {
     const BoundEvent bound{event, index.bindings.of(event.type), index.bindings.of(event.stream)};
     for (event.row = 0; event.row < count; ++event.row) {
         event.cpu = bound.cpu();
-        if (const Verdict verdict = plan.judge(index, event, Sight::Fields, *suspects_); verdict != Verdict::No)
+        if (const Verdict verdict = plan.judge(index, event, Sight::Fields, *suspects_, nullptr);
+            verdict != Verdict::No)
             rows.push_back({event.row, verdict});
     }
 }
 
 bool dependsOnLaterEvents(const Filter& filter) {
-    return !filter.matchesAll() && mentionsThread(*filter.root());
+    return !filter.matchesAll() && mayBeToldLate(*filter.root());
 }
 
 } // namespace weft

@@ -20,8 +20,8 @@ public:
     Judge& operator=(Judge&&) noexcept;
     ~Judge();
 
-    /// Maybe if it takes more than `sight` to tell.
-    Verdict judge(const Index& index, const Event& event, Sight sight);
+    /// Maybe if it takes more than `sight` to tell. With Sight::Complete, `state` is the one before the event.
+    Verdict judge(const Index& index, const Event& event, Sight sight, const State* state = nullptr);
 
     /// The events that follow happened in one of these, so a test that they all pass or fail needs no more sight.
     /// None for any thread.

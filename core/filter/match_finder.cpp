@@ -78,7 +78,8 @@ void MatchFinder::replay(const Chunk& chunk, TimeRange range, Visitor visit) {
     Replay& replay = chunk.replay();
     replay.seek(range.begin - Duration(1));
     while (const Event* event = replay.next(range.end)) {
-        const bool matches = matchesAll_ || judge_.judge(chunk.index(), *event, Sight::Complete) == Verdict::Yes;
+        const bool matches =
+            matchesAll_ || judge_.judge(chunk.index(), *event, Sight::Complete, &replay.state()) == Verdict::Yes;
         if (matches && !visit(*event, &replay.state()))
             return;
         replay.apply();

@@ -32,8 +32,8 @@ Matcher::Matcher(Matcher&&) noexcept = default;
 Matcher& Matcher::operator=(Matcher&&) noexcept = default;
 Matcher::~Matcher() = default;
 
-bool Matcher::matches(const Index& index, const Event& event) {
-    return memory_->judge(index, event, Sight::Complete) == Verdict::Yes;
+bool Matcher::matches(const Index& index, const Event& event, const State* state) {
+    return memory_->judge(index, event, Sight::Complete, state) == Verdict::Yes;
 }
 
 } // namespace weft

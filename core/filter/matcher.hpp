@@ -11,6 +11,7 @@ namespace weft {
 
 struct Event;
 struct Index;
+struct State;
 
 class SubjectReader {
 public:
@@ -33,7 +34,7 @@ public:
     Matcher& operator=(Matcher&&) noexcept;
     ~Matcher();
 
-    bool matches(const Index& index, const Event& event);
+    bool matches(const Index& index, const Event& event, const State* state = nullptr);
 
 private:
     struct Memory;

@@ -2,6 +2,7 @@
 
 #include "core/base/text.hpp"
 #include "core/base/time_text.hpp"
+#include "core/filter/slips.hpp"
 
 #include <absl/strings/ascii.h>
 #include <fmt/format.h>
@@ -70,6 +71,10 @@ private:
     }
 
     [[noreturn]] void refuseAfterTest() const {
+        if (peek().kind == Kind::Comma && lastTest_ && lastTest_->valuePlaces.back() == last().place)
+            refuse(peek().place, lastTest_->relation <= Relation::Unequal && peek(1).canBeValue()
+                                     ? adviseList(*lastTest_, peek(1).text) + " for several values."
+                                     : "\",\" cannot stand here. Write numbers without it, and join tests with &&.");
         refuse(peek().place, fmt::format("\"{}\" cannot stand here. Join tests with && or ||, and put text that has "
                                          "spaces or signs in quotes.",
                                          printable(peek().text)));
@@ -125,8 +130,8 @@ private:
         if (std::optional<Subject> subject = takeSubject(tokens_, next_)) {
             if (peek().kind == Kind::Relation || peek().kind == Kind::In ||
                 (peek().kind == Kind::Not && peek(1).kind == Kind::In))
-                return test(std::move(*subject), first);
-            if (peek().kind == Kind::Word || peek().kind == Kind::Quoted)
+                return lastTest_.emplace(test(std::move(*subject), first));
+            if (peek().kind == Kind::Word || peek().kind == Kind::Quoted || next_ > start + 1)
                 refuseMissing("An operator such as ==");
         }
         next_ = start + 1;
@@ -137,11 +142,17 @@ private:
         while (first.kind == Kind::Word && (peek().kind == Kind::Word || peek().kind == Kind::In) &&
                peek(1).kind != Kind::Relation)
             text.append(" ").append(tokens_[next_++].text);
-        return {.kind = Expression::Kind::PlainText, .pattern = compile(text, true, spanning(first, last()))};
+        refuseHalfTest(tokens_, start, next_, lastTest_ ? &*lastTest_ : nullptr);
+        const TextPlace place = spanning(first, last());
+        return {.kind = Expression::Kind::PlainText,
+                .pattern = compile(text, true, place),
+                .literal = text,
+                .place = place,
+                .isBare = first.kind == Kind::Word};
     }
 
     Expression test(Subject subject, const Token& word) {
-        Expression test{.subject = std::move(subject)};
+        Expression test{.subject = std::move(subject), .place = spanning(word, last())};
         if (!take(Kind::Relation)) {
             test.relation = take(Kind::Not) ? Relation::Unequal : Relation::Equal;
             take(Kind::In);
@@ -155,10 +166,16 @@ private:
         if ((isOrder && type == SubjectType::Text) || (isPattern && type == SubjectType::Time))
             refuse(last().place, fmt::format("{} is {}, so \"{}\" does not apply to it.", word.text,
                                              isOrder ? "text" : "a time", last().text));
+        if (test.relation <= Relation::Unequal && peek().kind == Kind::Open)
+            refuse(last().place, fmt::format("\"{}\" takes one value. Write {} {}in (a, b) for several.", last().text,
+                                             spellingOf(test.subject), test.relation == Relation::Equal ? "" : "not "));
         if (isPattern) {
             // Its backslashes are RE2's to read.
             const Token& pattern = takeValue();
             test.pattern = compile(std::string(pattern.text), false, pattern.place);
+            test.valuePlaces.push_back(pattern.place);
+            if (pattern.text.find_first_of(R"(\^$|?*+()[]{})") == std::string_view::npos)
+                test.literal = pattern.text;
         } else {
             value(test);
         }
@@ -171,6 +188,10 @@ private:
         do
             value(test);
         while (take(Kind::Comma) && peek().kind != Kind::Close);
+        if (peek().kind != Kind::Close && peek().kind != Kind::End)
+            refuse(peek().place, fmt::format("\"{}\" cannot stand in a list. Put commas between its values, and text "
+                                             "that has spaces or signs in quotes.",
+                                             printable(peek().text)));
         close();
     }
 
@@ -184,6 +205,7 @@ private:
         const Token& first = takeValue();
         std::string text = unescaped(first);
         const SubjectKind kind = test.subject.kind;
+        test.valuePlaces.push_back(first.place);
         if (const auto vocabulary = vocabularyOf(kind); !vocabulary.empty()) {
             const std::vector<std::string> meant = wordsMeant(kind, text);
             if (meant.empty())
@@ -191,17 +213,21 @@ private:
             test.values.insert(test.values.end(), meant.begin(), meant.end());
             return;
         }
-        if (typeOf(kind) == SubjectType::Integer && !Number::parse(text))
-            refuse(first.place, fmt::format("\"{}\" is not a number of up to 64 bits.", printable(text)));
+        // A field may hold text such as 10.0.0.1, which is asked for with == and hardly with >.
+        const bool ordersNumbers = kind == SubjectKind::Field && test.relation >= Relation::Less &&
+                                   first.kind == Kind::Word && looksNumeric(text);
+        if ((typeOf(kind) == SubjectType::Integer || ordersNumbers) && !Number::parse(text))
+            refuse(first.place, explainNoNumber(text));
         if (typeOf(kind) == SubjectType::Time) {
             // A date or a unit may stand apart.
             while (first.kind == Kind::Word && take(Kind::Word))
                 text.append(" ").append(last().text);
+            test.valuePlaces.back() = spanning(first, last());
             try {
                 const Timestamp now = std::chrono::system_clock::now();
                 parseTime(text, {now, now});
             } catch (const InputError& error) {
-                refuse(spanning(first, last()), error.what());
+                refuse(test.valuePlaces.back(), error.what());
             }
         }
         test.values.push_back(std::move(text));
@@ -210,6 +236,7 @@ private:
     std::vector<Token> tokens_;
     std::size_t next_ = 0;
     std::size_t depth_ = 0;
+    std::optional<Expression> lastTest_;
 };
 
 } // namespace

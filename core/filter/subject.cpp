@@ -2,6 +2,7 @@
 
 #include "core/base/ids.hpp"
 #include "core/base/text.hpp"
+#include "core/filter/likeness.hpp"
 #include "core/state/vocabulary.hpp"
 
 #include <absl/strings/ascii.h>
@@ -9,7 +10,6 @@
 
 #include <algorithm>
 #include <array>
-#include <numeric>
 
 namespace weft {
 
@@ -69,20 +69,6 @@ std::string lowerCase(std::string_view word) {
     return absl::AsciiStrToLower(std::string(word));
 }
 
-std::size_t editDistance(std::string_view from, std::string_view to) {
-    std::vector<std::size_t> row(to.size() + 1);
-    std::iota(row.begin(), row.end(), 0);
-    for (const char letter : from) {
-        std::size_t diagonal = row[0]++;
-        for (std::size_t index = 1; index < row.size(); ++index) {
-            const std::size_t changed = diagonal + (letter == to[index - 1] ? 0 : 1);
-            diagonal = row[index];
-            row[index] = std::min({changed, row[index] + 1, row[index - 1] + 1});
-        }
-    }
-    return row.back();
-}
-
 } // namespace
 
 std::span<const SubjectSpelling> subjectSpellings() {
@@ -115,6 +101,12 @@ std::optional<Subject> findSubject(std::string_view word) {
         return Subject{Field, std::string(word.substr(word.rfind('.') + 1))};
     const auto* const found = std::ranges::find(spellings, lower, &SubjectSpelling::word);
     return found == spellings.end() ? std::nullopt : std::optional(Subject{found->kind});
+}
+
+std::string spellingOf(const Subject& subject) {
+    if (subject.kind == Field)
+        return fieldSubject(subject.field);
+    return std::string(std::ranges::find(spellings, subject.kind, &SubjectSpelling::kind)->word);
 }
 
 std::optional<Subject> takeSubject(const std::vector<Token>& tokens, std::size_t& next) {
@@ -169,11 +161,13 @@ std::string explainUnknownSubject(std::string_view word) {
         return "\"event.category\" cannot be tested, since events have no category. Use name or channel.";
     if (const auto subject = findSubject(word); subject && subject->kind == Field)
         return fmt::format("The name of a field is missing after \"{}\".", shown);
+    if (Number::parse(word))
+        return fmt::format("\"{0}\" is not a subject. The subject comes first, as in tid > {0}.", shown);
 
-    const auto distance = [&](const SubjectSpelling& spelling) { return editDistance(lower, spelling.word); };
-    const SubjectSpelling nearest = std::ranges::min(spellings, {}, distance);
-    if (distance(nearest) <= (word.size() > 4 ? 2 : 1))
-        return fmt::format("\"{}\" is not a subject. Did you mean {}?", shown, nearest.word);
+    std::array<std::string_view, spellings.size()> words;
+    std::ranges::transform(spellings, words.begin(), &SubjectSpelling::word);
+    if (const auto meant = mistypedWord(word, words))
+        return fmt::format("\"{}\" is not a subject. Did you mean {}?", shown, *meant);
     return fmt::format("\"{}\" is not a subject. Write name, comm, tid, cpu, time, or {} for a field.", shown,
                        fieldSubject(word));
 }

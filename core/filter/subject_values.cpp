@@ -90,10 +90,7 @@ SubjectValue BoundSubject::read(const Index& index, const Event& event) {
     case SubjectKind::TargetTid: return field_ ? readField(event) : SubjectValue();
     case SubjectKind::Name:
     case SubjectKind::QualifiedName: return std::string_view(index.store.type(event.type).name);
-    case SubjectKind::Subname: {
-        const std::string_view name = index.store.type(event.type).name;
-        return name.substr(name.find_first_of(".:") + 1);
-    }
+    case SubjectKind::Subname: return withoutProvider(index.store.type(event.type).name);
     case SubjectKind::Host: return told(index.bindings.hostNames()[raw(index.bindings.of(event.stream).host)]);
     case SubjectKind::Channel: {
         const std::uint32_t channel = index.store.type(event.type).channel;

@@ -26,6 +26,11 @@ struct Suspect {
     std::optional<NameId> name = NameId::None;
 };
 
+/// `sched_switch` for `sched:sched_switch`, and `open` for LTT's `fs.open`.
+constexpr std::string_view withoutProvider(std::string_view eventName) {
+    return eventName.substr(eventName.find_first_of(".:") + 1);
+}
+
 /// A subject, for the events of one type.
 class BoundSubject {
 public:

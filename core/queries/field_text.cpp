@@ -52,11 +52,6 @@ bool namesAmount(std::string_view name) {
     return std::ranges::any_of(words, [&](const char* word) { return name.find(word) != std::string_view::npos; });
 }
 
-std::string_view fileOf(const Index& index, const State* state, const Event& event, std::int64_t descriptor) {
-    const FileTable* files = state && event.thread ? state->filesOf(*event.thread) : nullptr;
-    return files ? index.names.text(files->pathOf(static_cast<std::int32_t>(descriptor))) : "";
-}
-
 } // namespace
 
 void appendFieldJson(std::string& out, const FieldType& type, const StoredEvent& event, std::size_t field) {
@@ -69,20 +64,11 @@ void appendFieldJson(std::string& out, const FieldType& type, const StoredEvent&
     }
 }
 
-FieldText::FieldText(const Index& index, TypeId type, std::size_t field) : field_(field) {
+FieldText::FieldText(const Index& index, TypeId type, std::size_t field)
+    : field_(field), naming_(namingOf(index, type, field)) {
     const FieldType& described = index.store.type(type).fields[field];
     const Binding& binding = index.bindings.of(type);
-    const auto plays = [&](Role role) { return binding.has(role) && binding.field(role) == field; };
     const bool ofCall = binding.meaning == Meaning::CallEntry || binding.meaning == Meaning::CallExit;
-
-    if (binding.meaning == Meaning::CallExit && plays(Role::Result))
-        note_ = Note::Error;
-    else if (!described.labels.empty())
-        note_ = Note::Label;
-    else if (binding.usesDescriptors() && (plays(Role::Descriptor) || plays(Role::OtherDescriptor)))
-        note_ = Note::File;
-    else if (binding.numbering != Numbering::None && binding.meaning != Meaning::DumpName && plays(Role::Number))
-        note_ = Note::Number;
 
     if (described.hexadecimal || (described.kind == FieldKind::Unsigned && namesAddress(described.name, ofCall)))
         base_ = Base::Hexadecimal;
@@ -153,7 +139,7 @@ void FieldText::append(std::string& out, const Index& index, const Event& event,
     }
 
     const std::int64_t value = event.integer(field_);
-    if (const std::string_view error = note_ == Note::Error ? errorName(value) : ""; !error.empty()) {
+    if (const std::string_view error = naming_ == Naming::Error ? errorName(value) : ""; !error.empty()) {
         appendInteger(out, value);
         return appendNote(out, error);
     }
@@ -162,11 +148,11 @@ void FieldText::append(std::string& out, const Index& index, const Event& event,
     else
         appendFieldJson(out, type, event, field_);
 
-    if (note_ == Note::Label)
+    if (naming_ == Naming::Label)
         appendNote(out, labelOf(type, event.bits(field_)));
-    else if (note_ == Note::File)
+    else if (naming_ == Naming::File)
         appendNote(out, fileOf(index, state, event, value));
-    else if (note_ == Note::Number)
+    else if (naming_ == Naming::Number)
         appendNote(out, nameOfNumber(index.names, index.bindings.of(event.type).numbering, value,
                                      index.bindings.of(event.stream)));
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/requests/index.hpp"
+#include "core/filter/value_names.hpp"
 #include "core/state/player.hpp"
 
 namespace weft {
@@ -19,7 +19,6 @@ public:
 
 private:
     enum class Base : std::uint8_t { Decimal, Hexadecimal, HexadecimalIfLarge };
-    enum class Note : std::uint8_t { None, Error, Label, File, Number };
 
     bool isHexadecimal(std::uint64_t bits) const;
     void appendList(std::string& out, std::string_view json) const;
@@ -30,7 +29,7 @@ private:
 
     std::size_t field_;
     Base base_ = Base::Decimal;
-    Note note_ = Note::None;
+    Naming naming_;
     /// A field has the same few names, paths and labels again and again.
     absl::flat_hash_map<std::string, std::string> worded_;
 };

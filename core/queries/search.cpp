@@ -19,6 +19,7 @@ public:
     /// Forgets what the events that were read since may have changed. Each step begins with it.
     void catchUp(const Index& index) {
         if (index.complete && !wasComplete_ && dependsOnLaterEvents(filter_)) {
+            finder_ = MatchFinder(filter_, Detail::Marks);
             before_.resize(1);
             hasMatch_.clear();
             threads_.reset();

@@ -89,6 +89,22 @@ TEST_CASE("The filter bar completes words, and a wrong filter is explained and n
     CHECK(driver.events().rowCount() == known::events);
 }
 
+TEST_CASE("A filter that does not fit the trace is applied, with a warning that lasts as long as it does") {
+    Driver driver(recordedTrace("known"));
+    applyFilter(driver, "name in (sched_switch, sched_wakin)");
+    CHECK(driver.events().rowCount() == switchesInKnown);
+    CHECK_CONTAINS(driver.find<QLabel>("filter-outcome").text(), "2,212 matches");
+    CHECK_CONTAINS(driver.find<QLabel>("filter-outcome").toolTip(), "Did you mean sched_waking?");
+    CHECK_CONTAINS(driver.statusMessage(), "Did you mean sched_waking?");
+
+    applyFilter(driver, "name == sched_switch");
+    CHECK(driver.find<QLabel>("filter-outcome").text() == "2,212 matches");
+
+    applyFilter(driver, "tid == 181 || 182");
+    CHECK(driver.events().rowCount() == switchesInKnown);
+    CHECK_CONTAINS(driver.statusMessage(), "tid in (181, 182)");
+}
+
 TEST_CASE("Saved and recent filters come back in another window") {
     {
         Driver driver(recordedTrace("known"));

@@ -16,6 +16,17 @@
 
 namespace weft {
 
+namespace {
+
+QString doubtsText(const EventFilter& filter) {
+    QStringList sentences;
+    for (const FilterDoubt& doubt : filter.doubts())
+        sentences << displayText(doubt.message);
+    return sentences.join(' ');
+}
+
+} // namespace
+
 FilterBar::FilterBar(TraceModel& model) : model_(model), edit_(new FilterEdit(model)), outcome_(new QLabel) {
     auto* button = new QToolButton;
     button->setObjectName("filter-menu");
@@ -40,6 +51,9 @@ FilterBar::FilterBar(TraceModel& model) : model_(model), edit_(new FilterEdit(mo
     layout->addWidget(outcome_);
     connect(edit_, &FilterEdit::errorChanged, this, &FilterBar::showOutcome);
     connect(&model.filter(), &EventFilter::matchesChanged, this, &FilterBar::showOutcome);
+    // The bar has room for a few words only, and the status bar for the remedy too.
+    connect(&model.filter(), &EventFilter::doubted, this,
+            [this] { Q_EMIT model_.notice(doubtsText(model_.filter())); });
 }
 
 void FilterBar::edit() {
@@ -56,16 +70,20 @@ void FilterBar::showOutcome() {
     const EventFilter& filter = model_.filter();
     QString text;
     outcome_->setToolTip({});
-    if (edit_->error()) {
-        const QString message = displayText(edit_->error()->what());
-        text = style.warning(fontMetrics().elidedText(message, Qt::ElideRight, width() * 2 / 5).toHtmlEscaped());
+    const auto warning = [&](const QString& message) {
         outcome_->setToolTip(plainTooltip(message));
+        return style.warning(fontMetrics().elidedText(message, Qt::ElideRight, width() * 2 / 5).toHtmlEscaped());
+    };
+    if (edit_->error()) {
+        text = warning(displayText(edit_->error()->what()));
     } else if (edit_->text().toStdString() != filter.filter().text()) {
         text = style.dim("Enter applies it");
     } else if (filter.search()) {
         text = countText(filter.progress().matches, "match", "matches");
         if (filter.isSearching())
             text += style.dim(QString(" in %1%").arg(static_cast<int>(filter.progress().progress * 100)));
+        if (!filter.doubts().empty())
+            text += " · " + warning(doubtsText(filter));
     }
     outcome_->setText(text);
 }

@@ -43,6 +43,7 @@ FilterEdit::FilterEdit(TraceModel& model)
     });
     const auto showFilter = [this] { setText(QString::fromStdString(model_.filter().filter().text())); };
     connect(&model.filter(), &EventFilter::changed, this, showFilter);
+    connect(&model.filter(), &EventFilter::doubted, this, qOverload<>(&QWidget::update));
     connect(this, &EntryField::escaped, this, [this, popup, showFilter] {
         if (popup->isVisible()) {
             popup->hide();
@@ -67,6 +68,7 @@ void FilterEdit::apply() {
     completer_->popup()->hide();
     if (error_) {
         setCursorPosition(indexOfByte(error_->place.offset));
+        Q_EMIT model_.notice(weft::displayText(error_->what()));
         return;
     }
     const Filter filter = Filter::parse(text().toStdString());
@@ -130,16 +132,22 @@ bool FilterEdit::event(QEvent* event) {
 
 void FilterEdit::paintEvent(QPaintEvent* event) {
     EntryField::paintEvent(event);
-    if (!error_)
-        return;
     QPainter painter(this);
     const QColor colour = Theme(palette()).error;
-    painter.fillRect(rect().adjusted(1, 1, -1, -1), withAlpha(colour, 28));
-    const auto widthUpTo = [this](int index) { return fontMetrics().horizontalAdvance(text().left(index)); };
-    const int start = cursorRect().center().x() + 1 - widthUpTo(cursorPosition());
-    const int left = start + widthUpTo(indexOfByte(error_->place.offset));
-    const int right = start + widthUpTo(indexOfByte(error_->place.offset + error_->place.length));
-    painter.fillRect(left, height() - 5, std::max(right - left, fontMetrics().averageCharWidth()), 2, colour);
+    const auto underline = [&](TextPlace place) {
+        const auto widthUpTo = [this](int index) { return fontMetrics().horizontalAdvance(text().left(index)); };
+        const int start = cursorRect().center().x() + 1 - widthUpTo(cursorPosition());
+        const int left = start + widthUpTo(indexOfByte(place.offset));
+        const int right = start + widthUpTo(indexOfByte(place.offset + place.length));
+        painter.fillRect(left, height() - 5, std::max(right - left, fontMetrics().averageCharWidth()), 2, colour);
+    };
+    if (error_) {
+        painter.fillRect(rect().adjusted(1, 1, -1, -1), withAlpha(colour, 28));
+        underline(error_->place);
+    } else if (text().toStdString() == model_.filter().filter().text()) {
+        for (const FilterDoubt& doubt : model_.filter().doubts())
+            underline(doubt.place);
+    }
 }
 
 } // namespace weft

@@ -10,7 +10,7 @@ namespace weft {
 
 class TraceModel;
 
-/// Where a filter is typed. It completes words, and underlines what is wrong.
+/// Where a filter is typed. It completes words, and underlines what is wrong or does not fit the trace.
 class FilterEdit : public EntryField {
     Q_OBJECT
 

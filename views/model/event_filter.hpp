@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/queries/filter_doubts.hpp"
 #include "core/queries/search.hpp"
 
 #include <QObject>
@@ -19,7 +20,9 @@ public:
     /// Null while all events match.
     const Search* search() const { return search_.get(); }
     const SearchProgress& progress() const { return progress_; }
-    bool isSearching() const { return search_ && !progress_.done; }
+    bool isSearching() const { return search_ && (!progress_.done || examining_.pending()); }
+    /// Where the filter does not fit the trace.
+    const std::vector<FilterDoubt>& doubts() const { return doubts_; }
     /// More of the trace has been read.
     void update();
 
@@ -27,12 +30,18 @@ Q_SIGNALS:
     void changed();
     /// Also follows changed().
     void matchesChanged();
+    /// There are doubts().
+    void doubted();
 
 private:
+    void examine();
+
     Scheduler& scheduler_;
     Filter filter_;
     std::unique_ptr<Search> search_;
     SearchProgress progress_;
+    std::vector<FilterDoubt> doubts_;
+    Ticket examining_;
 };
 
 } // namespace weft

@@ -72,3 +72,21 @@ TEST_CASE("durations take a fitting unit") {
     CHECK(formatDuration(5h) == "18000 s");
     CHECK(formatSeconds(timestampFromNs(-1)) == "-0.000000001");
 }
+
+TEST_CASE("A time outside the trace is explained, with what was likely meant") {
+    const TimeRange range{timestampFromNs(52'000'000'000), timestampFromNs(54'000'000'000)};
+    for (const char* text : {"52", "+0s", "+2s", "[53.5]"})
+        CHECK(!explainOutside(text, range));
+    for (const auto& [text, meant] :
+         std::vector<std::pair<std::string, std::string>>{{"1.5", "+1.5s,"},
+                                                          {"250", "+250ms,"},
+                                                          {"+250", "+250ms,"},
+                                                          {"+53.5", "53.5?"},
+                                                          {"53000000001", "53.000000001?"}}) {
+        const std::string sentence = explainOutside(text, range).value();
+        CAPTURE(sentence);
+        CHECK(sentence.find("Did you mean " + meant) != std::string::npos);
+    }
+    CHECK(explainOutside("+9s", range) ==
+          "+9s is outside the trace. The trace lasts 2 s, from 52.000000000 to 54.000000000.");
+}

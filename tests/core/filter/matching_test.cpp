@@ -52,6 +52,9 @@ TEST_CASE("Each test of the language selects its events", "[filter]") {
              {"fields.ret > -2.5 && fields.ret < 3.5", {30, 50}},
              {"fields.ret == 3.5 || fields.ret > 18446744073709551615", {}},
              {"fields.ret ~ '^-'", {30}},
+             {"fields.fd == /etc/passwd", {60}},
+             {"fields.fd ~ passwd && fields.fd != /etc/group", {60}},
+             {"fields.fd not in (4, /etc/passwd)", {}},
              {"fields.list == '[1,2]'", {80}},
              // What an event lacks, or the trace does not tell, passes no test.
              {"fields.ret != 3", {30}},
@@ -85,4 +88,55 @@ TEST_CASE("Fields read well, also in a display template", "[filter]") {
     CHECK(templateProblem("{fe}", {"fd"}) == "This event has no field \"fe\".");
     CHECK(templateProblem("{fd", {"fd"}).starts_with("A \"{\" has no partner"));
     CHECK(templateProblem("{fd:q}", {"fd"}).starts_with("\"q\" is no style"));
+}
+
+TEST_CASE("A thread's whole name matches the part that the kernel has kept", "[filter]") {
+    ScriptedTrace script;
+    script.at(10).switchTo(0, 5);
+    script.at(20).event("task_rename", {{"pid", 5}, {"newcomm", "systemd-journal"}});
+    script.at(30).event("probe", {{"text", "other"}});
+    script.at(40).event("sched_switch", {{"prev_comm", "systemd-journal"},
+                                         {"prev_tid", 5},
+                                         {"prev_prio", 20},
+                                         {"prev_state", 1},
+                                         {"next_comm", "t6"},
+                                         {"next_tid", 6},
+                                         {"next_prio", 20}});
+    script.at(50).event("probe", {{"text", "systemd-journal"}});
+    OpenedTrace trace(script);
+    for (const auto& [filter, times] :
+         std::vector<std::pair<std::string_view, Times>>{{"comm == systemd-journald", {30, 40}},
+                                                         {"comm in (x, systemd-journald)", {30, 40}},
+                                                         {"comm ~ systemd-journald", {30, 40}},
+                                                         {"comm != systemd-journald && time > +15ns", {50}},
+                                                         {"SYSTEMD-JOURNALD", {20, 30, 40}},
+                                                         {"fields.newcomm == systemd-journald", {20}},
+                                                         {"fields.text == systemd-journald", {}},
+                                                         {"comm == systemd-journa || comm == t5x", {}}}) {
+        CAPTURE(filter);
+        CHECK(timesOf(trace, filter) == times);
+    }
+}
+
+TEST_CASE("A value matches under the name that the event list shows", "[filter]") {
+    OpenedTrace trace({.paths = {recordedTrace(GENERATE("known", "all-events", "ftrace-v7.dat", "perf-ctf"))}});
+    // By filter.
+    std::map<std::string, std::uint64_t> shown;
+    for (const EventRecord& event : trace.events())
+        for (const FieldRecord& field : event.fields)
+            if (const std::size_t name = field.text.find(" (");
+                name != std::string::npos && field.text.ends_with(')') &&
+                (field.name == "vec" || field.name == "oldfd" || field.name == "id" || field.name == "ret" ||
+                 field.name == "prev_state"))
+                ++shown[fieldSubject(field.name) +
+                        " == " + filterValue(field.text.substr(name + 2, field.text.size() - name - 3))];
+    CHECK(shown.contains("fields.vec == SCHED"));
+    for (const auto& [filter, count] : shown) {
+        SearchProgress found;
+        const Search search(trace.scheduler(), Filter::parse(filter),
+                            [&](const SearchProgress& news) { found = news; });
+        trace.waitUntil([&] { return found.done; });
+        CAPTURE(filter);
+        CHECK(found.matches == count);
+    }
 }

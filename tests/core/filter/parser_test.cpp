@@ -138,22 +138,44 @@ TEST_CASE("A filter's error names its cause and its place", "[filter]") {
     struct Case {
         std::string_view text, wrong, words;
     };
-    for (const Case& expected : std::vector<Case>{{"cpu == 1 && tidd == 3", "tidd", "Did you mean tid?"},
-                                                  {"ret < 0", "ret", "fields.ret"},
-                                                  {"(cpu == 1", "", "\")\" is missing"},
-                                                  {"cpu == 1)", ")", "has no \"(\""},
-                                                  {"cpu ==", "", "A value is missing"},
-                                                  {"cpu == 1 &&", "", "A test is missing"},
-                                                  {"tid 5", "5", "An operator"},
-                                                  {"tid == gzip", "gzip", "not a number"},
-                                                  {"tid == 99999999999999999999", "99999999999999999999", "64 bits"},
-                                                  {"comm == Web Content", "Content", "in quotes"},
-                                                  {"comm == 'gzip", "'gzip", "closing quote"},
-                                                  {"comm < a", "<", "is text"},
-                                                  {"name ~ '(a'", "'(a'", "regular expression"},
-                                                  {"mode == sycall", "sycall", "syscall"},
-                                                  {"time > next week", "next week", "not a time"},
-                                                  {"event.tsc > 1", "event.tsc", "cycle counts"}}) {
+    for (const Case& expected :
+         std::vector<Case>{{"cpu == 1 && tidd == 3", "tidd", "Did you mean tid?"},
+                           {"ret < 0", "ret", "fields.ret"},
+                           {"(cpu == 1", "", "\")\" is missing"},
+                           {"cpu == 1)", ")", "has no \"(\""},
+                           {"cpu ==", "", "A value is missing"},
+                           {"cpu == 1 &&", "", "A test is missing"},
+                           {"tid 5", "5", "An operator"},
+                           {"tid == gzip", "gzip", "not a number"},
+                           {"tid == 99999999999999999999", "99999999999999999999", "64 bits"},
+                           {"comm == Web Content", "Content", "in quotes"},
+                           {"comm == 'gzip", "'gzip", "closing quote"},
+                           {"comm < a", "<", "is text"},
+                           {"name ~ '(a'", "'(a'", "regular expression"},
+                           {"mode == sycall", "sycall", "syscall"},
+                           {"time > next week", "next week", "not a time"},
+                           {"tid == 181 || 182", "182", "Write tid in (181, 182)"},
+                           {"state.pid = 181 | 182", "182", "Write tid in (181, 182)"},
+                           {"tid != 181 and not 182", "182", "Write tid not in (181, 182)"},
+                           {"cpu > 1 && (3)", "3", "Write cpu and an operator"},
+                           {"fields.flags == 0x40 | 0x80", "0x80", "fields.flags in (0x40, 0x80)"},
+                           {"mode == irq || softirq", "softirq", "mode in (irq, softirq)"},
+                           {"time > +1s && +2s", "+2s", "Write time and an operator"},
+                           {"tid == 181, 182", ",", "Write tid in (181, 182)"},
+                           {"tid == (181 || 182)", "==", "tid in (a, b)"},
+                           {"tid in (181 || 182)", "||", "commas"},
+                           {"100 < tid", "100", "comes first"},
+                           {"fields.flags & 0x40", "&", "fields.flags == 0x40"},
+                           {"(fields.flags&64) != 0", "&", "bits"},
+                           {"flags & 0x40", "&", "fields.flags == 0x40"},
+                           {"cpu | 1", "|", "bits"},
+                           {"cpu == 1 && !fields.ret", "fields.ret", "fields.ret != 0"},
+                           {"fields.'a b' && x", "&&", "An operator"},
+                           {"fields.count > 1x", "1x", "not a number"},
+                           {"fields.count <= 4k", "4k", "without a unit"},
+                           {"fields.count > 1,000", ",", "numbers without it"},
+                           {"time > 1798909344173593841", "1798909344173593841", "1798909344.173593841"},
+                           {"event.tsc > 1", "event.tsc", "cycle counts"}}) {
         const FilterError error = errorIn(expected.text);
         CAPTURE(expected.text, error.what());
         CHECK(expected.text.substr(error.place.offset, error.place.length) == expected.wrong);
@@ -162,6 +184,15 @@ TEST_CASE("A filter's error names its cause and its place", "[filter]") {
     CHECK(errorIn("é && tidd == 3").withCaret("é && tidd == 3").ends_with("\n  é && tidd == 3\n       ^^^^"));
     CHECK(parseSubject(" fields.ret ") == Subject{SubjectKind::Field, "ret"});
     CHECK_THROWS_AS(parseSubject("comm x"), FilterError);
+}
+
+TEST_CASE("Plain text may look like a part of a test", "[filter]") {
+    for (const std::string_view text : {"182", "404 || 500", "404 | 0x1f4", "time", "cpu && status", "error & 404",
+                                        "tid == 181 || '182'", "'fields.ret'", "tid == 181 && passwd",
+                                        "name ~ tracef && 404", "fields.msg > '1x'", "fields.address == 10.0.0.1"}) {
+        CAPTURE(text);
+        CHECK_NOTHROW(Filter::parse(text));
+    }
 }
 
 TEST_CASE("A filter's depth and length are limited", "[filter]") {

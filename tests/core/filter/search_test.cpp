@@ -32,7 +32,7 @@ Expected replayAll(OpenedTrace& trace, const Filter& filter) {
         EventLines json(OutputFormat::Json);
         Replay& replay = chunk.replay();
         for (replay.seek(Position{0}); const Event* event = replay.next(); replay.apply()) {
-            if (!matcher.matches(chunk.index(), *event))
+            if (!matcher.matches(chunk.index(), *event, &replay.state()))
                 continue;
             expected.matches.push_back({expected.matches.size(), event->position, event->time,
                                         event->thread ? event->thread->id : ThreadId::None, event->cpu});
@@ -125,7 +125,8 @@ TEST_CASE("A search finds what a plain replay finds", "[filter]") {
         for (const char* text :
              {"fields.ret < 0", "name ~ 'exec|fork|rename|ust|exit_group' && tid > 0", "cpu == 1",
               "comm ~ '^[a-m]' && !(pid < 100) && name ~ sched", "mode == irq || fields.fd == 1", "SPIN ^ time < +20ms",
-              "comm == workload || comm == sh", "comm != sleeper && tid > 150"}) {
+              "comm == workload || comm == sh", "comm != sleeper && tid > 150",
+              "fields.vec == SCHED || fields.fd ~ log || name == sched_wakeup"}) {
             CAPTURE(name, text);
             const Filter filter = Filter::parse(text);
             const Expected expected = replayAll(trace, filter);
