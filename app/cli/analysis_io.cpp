@@ -49,8 +49,9 @@ std::vector<ChosenThread> chosenThreads(CommandTrace& trace, const CommandLine& 
     const ThreadChoice& choice = line.thread;
     auto threads = trace.ask<std::vector<ChosenThread>>(requestChosenThreads, choice, range);
     if (threads.empty())
-        throw InputError(fmt::format("The trace has no thread{}{}{}. `weft stats --table threads` lists them.",
+        throw InputError(fmt::format("The trace has no thread{}{}{}{}. `weft stats --table threads` lists them.",
                                      choice.tid ? fmt::format(" with TID {}", *choice.tid) : "",
+                                     choice.pid ? fmt::format(" in a process with PID {}", *choice.pid) : "",
                                      choice.comm.empty() ? "" : " named " + choice.comm,
                                      choice.host.empty() ? "" : " on a host named " + choice.host));
     return threads;
@@ -63,7 +64,7 @@ Scope scopeOf(CommandTrace& trace, const CommandLine& line) {
                              formatSeconds(trace.whole().begin), formatSeconds(trace.whole().end)));
     if (line.cpu)
         scope.cpu = chosenCpu(trace, line);
-    if (line.thread.tid || !line.thread.comm.empty() || (!line.thread.host.empty() && !line.cpu))
+    if (line.thread.namesThreads() || (!line.thread.host.empty() && !line.cpu))
         for (const ChosenThread& thread : chosenThreads(trace, line, scope.range))
             scope.threads.push_back(thread.id);
     return scope;

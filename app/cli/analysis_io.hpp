@@ -9,7 +9,7 @@
 
 namespace weft {
 
-/// The threads that --tid, --comm and --host name. Throws InputError if there is none at any time.
+/// The threads that --tid, --pid, --comm and --host name. Throws InputError if there is none at any time.
 std::vector<ChosenThread> chosenThreads(CommandTrace& trace, const CommandLine& line, TimeRange range);
 
 /// Throws InputError.

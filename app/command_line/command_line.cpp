@@ -71,6 +71,7 @@ public:
 
     void thread(CLI::App& app) {
         app.add_option("--tid", line_.thread.tid, "The thread with this TID")->type_name("N");
+        app.add_option("--pid", line_.thread.pid, "The threads of the process with this PID")->type_name("N");
         app.add_option("--comm", line_.thread.comm, "The thread with this name")->type_name("NAME");
         app.add_option("--host", line_.thread.host, "Its host, where there are several")->type_name("NAME");
     }

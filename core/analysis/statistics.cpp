@@ -3,16 +3,31 @@
 #include "core/analysis/analysis_job.hpp"
 #include "core/analysis/statistics_tables.hpp"
 
+#include <deque>
+
 namespace weft {
 
 namespace {
 
-struct StatisticsWork : RangeTotals {
-    using RangeTotals::RangeTotals;
+class StatisticsWork {
+public:
+    StatisticsWork(const Index& index, const Scope& scope) {
+        totals_.emplace_back(index, scope);
+        if (!scope.threads.empty())
+            totals_.emplace_back(index, Scope{.range = scope.range, .cpu = scope.cpu});
+    }
+
+    bool advance(const Chunk& chunk) { return totals_[finished_].advance(chunk) && ++finished_ == totals_.size(); }
 
     std::shared_ptr<const Statistics> result(const Index& index) const {
-        return std::make_shared<Statistics>(Statistics{scope, layOut(index, *this)});
+        return std::make_shared<Statistics>(
+            Statistics{totals_.front().scope, layOut(index, totals_.front(), totals_.back())});
     }
+
+private:
+    /// The scope's, and if it leaves threads out, those of all threads.
+    std::deque<RangeTotals> totals_;
+    std::size_t finished_ = 0;
 };
 
 } // namespace

@@ -3,6 +3,8 @@
 #include "core/analysis/statistics.hpp"
 #include "core/requests/titles.hpp"
 
+#include <set>
+
 namespace weft {
 
 namespace {
@@ -24,15 +26,24 @@ struct NamedRow : NamedTotals {
     std::string name;
 };
 
+/// A host and a PID namespace.
+using Container = std::pair<HostId, std::uint32_t>;
+
+Container containerOf(const Identity& thread) {
+    return {thread.host, thread.pidNamespace};
+}
+
 class Layout {
 public:
-    Layout(const Index& index, const RangeTotals& totals) : index_(index), totals_(totals) {
+    Layout(const Index& index, const RangeTotals& totals, const RangeTotals& ofAllThreads)
+        : index_(index), totals_(totals), threads_(threadRows(totals)), allThreads_(threadRows(ofAllThreads)) {
         for (const auto& [name, title] : statisticsTables)
             tables_.push_back({.name = std::string(name), .title = std::string(title)});
-        for (std::size_t number = 0; number < totals.threads.size(); ++number)
-            if (const Identity& thread = identity(idAt<ThreadId>(number)); totals.threads[number][Threads] > 0)
-                threads_.push_back({thread.host, &totals.threads[number], &thread});
-        std::ranges::stable_sort(threads_, {}, [](const FigureRow& row) { return row.identity->birth; });
+        for (const ThreadId thread : totals.scope.threads) {
+            chosenProcesses_.insert(processOf(index.tables.threads, thread));
+            if (identity(thread).contained)
+                chosenContainers_.insert(containerOf(identity(thread)));
+        }
     }
 
     std::vector<FigureTable> all() && {
@@ -53,6 +64,20 @@ public:
 
 private:
     const Identity& identity(ThreadId thread) const { return index_.tables.threads[thread].identity; }
+
+    /// In order of birth.
+    std::vector<FigureRow> threadRows(const RangeTotals& totals) const {
+        std::vector<FigureRow> rows;
+        for (std::size_t number = 0; number < totals.threads.size(); ++number)
+            if (const Identity& thread = identity(idAt<ThreadId>(number)); totals.threads[number][Threads] > 0)
+                rows.push_back({thread.host, &totals.threads[number], &thread});
+        std::ranges::stable_sort(rows, {}, [](const FigureRow& row) { return row.identity->birth; });
+        return rows;
+    }
+
+    bool isChosen(const FigureRow& process) const {
+        return totals_.scope.threads.empty() || chosenProcesses_.contains(process.identity->id);
+    }
 
     FigureTable& table(std::string_view name, std::string_view rankedBy, std::optional<Topic> needs = {}) {
         FigureTable& found = *std::ranges::find(tables_, name, &FigureTable::name);
@@ -175,14 +200,15 @@ private:
 
     void processes() {
         std::map<ThreadId, Figures> sums;
-        for (const FigureRow& thread : threads_)
+        for (const FigureRow& thread : allThreads_)
             sums[processOf(index_.tables.threads, thread.identity->id)].add(*thread.figures);
         std::vector<FigureRow> rows;
         rows.reserve(sums.size());
         for (const auto& [process, figures] : sums)
             rows.push_back({identity(process).host, &figures, &identity(process)});
-        addProcesses(table("processes", busiest()), rows);
         processTree(rows);
+        std::erase_if(rows, [&](const FigureRow& row) { return !isChosen(row); });
+        addProcesses(table("processes", busiest()), rows);
     }
 
     /// Each process with all its descendants. Ancestors that did nothing in the range hold the tree together.
@@ -215,15 +241,35 @@ private:
             if (tree.parents[row] != FigureTable::noParent)
                 sums[tree.parents[row]].add(sums[row]);
         }
-        addProcesses(tree, rows);
+        addProcesses(tree, chosenBranches(rows, tree.parents));
+    }
+
+    /// The chosen processes and their descendants, with `parents` changed to fit. A parent comes before its children.
+    std::vector<FigureRow> chosenBranches(const std::vector<FigureRow>& rows,
+                                          std::vector<std::uint32_t>& parents) const {
+        constexpr std::uint32_t none = FigureTable::noParent;
+        const std::vector<std::uint32_t> oldParents = std::exchange(parents, {});
+        std::vector<std::uint32_t> newRow(rows.size(), none);
+        std::vector<FigureRow> kept;
+        for (std::size_t row = 0; row < rows.size(); ++row) {
+            const std::uint32_t parent = oldParents[row] == none ? none : newRow[oldParents[row]];
+            if (parent == none && !isChosen(rows[row]))
+                continue;
+            newRow[row] = static_cast<std::uint32_t>(kept.size());
+            kept.push_back(rows[row]);
+            parents.push_back(parent);
+        }
+        return kept;
     }
 
     void containers() {
-        std::map<std::pair<HostId, std::uint32_t>, std::pair<const Identity*, Figures>> sums;
-        for (const FigureRow& thread : threads_) {
-            if (!thread.identity->contained)
+        std::map<Container, std::pair<const Identity*, Figures>> sums;
+        for (const FigureRow& thread : allThreads_) {
+            const Container container = containerOf(*thread.identity);
+            if (!thread.identity->contained ||
+                !(totals_.scope.threads.empty() || chosenContainers_.contains(container)))
                 continue;
-            auto& [first, figures] = sums[{thread.host, thread.identity->pidNamespace}];
+            auto& [first, figures] = sums[container];
             first = first ? first : thread.identity;
             figures.add(*thread.figures);
         }
@@ -349,8 +395,12 @@ private:
     const Index& index_;
     const RangeTotals& totals_;
     std::vector<FigureTable> tables_;
-    /// In order of birth.
+    /// Those of the scope.
     std::vector<FigureRow> threads_;
+    std::vector<FigureRow> allThreads_;
+    // Those that hold a thread which the scope names.
+    std::set<ThreadId> chosenProcesses_;
+    std::set<Container> chosenContainers_;
 };
 
 } // namespace
@@ -360,8 +410,8 @@ ThreadId processOf(const ThreadTable& threads, ThreadId thread) {
     return leader == ThreadId::None ? thread : leader;
 }
 
-std::vector<FigureTable> layOut(const Index& index, const RangeTotals& totals) {
-    return Layout(index, totals).all();
+std::vector<FigureTable> layOut(const Index& index, const RangeTotals& totals, const RangeTotals& ofAllThreads) {
+    return Layout(index, totals, ofAllThreads).all();
 }
 
 } // namespace weft

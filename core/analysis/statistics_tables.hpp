@@ -10,6 +10,7 @@ class ThreadTable;
 ThreadId processOf(const ThreadTable& threads, ThreadId thread);
 
 /// Gives the totals their names, and lays them out as the tables of `statisticsTables`, in that order.
-std::vector<FigureTable> layOut(const Index& index, const RangeTotals& totals);
+/// `ofAllThreads` is for the same range and CPU: a process or container counts whole if the scope has a thread of it.
+std::vector<FigureTable> layOut(const Index& index, const RangeTotals& totals, const RangeTotals& ofAllThreads);
 
 } // namespace weft

@@ -15,6 +15,9 @@ Fit fitOf(const Index& index, const ThreadRecord& record, const ThreadChoice& ch
         return Fit::None;
     if (choice.tid && choice.tid != thread.tid && choice.tid != record.firstTid)
         return Fit::None;
+    // A thread whose process is not told stands for one of its own, as it does in the table of processes.
+    if (choice.pid && choice.pid != known(thread.pid).value_or(thread.tid))
+        return Fit::None;
     const auto isAsked = [&](NameId id) {
         const std::string_view name = index.names.text(id);
         return name == choice.comm || name == std::string_view(choice.comm).substr(0, longestThreadName);

@@ -8,8 +8,13 @@ namespace weft {
 /// A thread as a user names it. Parts that are empty fit any.
 struct ThreadChoice {
     std::optional<Tid> tid;
+    /// Every thread of this process.
+    std::optional<Tid> pid;
     std::string comm;
     std::string host;
+
+    /// Whether it says more than the host.
+    bool namesThreads() const { return tid || pid || !comm.empty(); }
 };
 
 struct ChosenThread {

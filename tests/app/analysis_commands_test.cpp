@@ -1,6 +1,7 @@
 #include "tests/app/program.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/fixtures.hpp"
+#include "tests/support/scripted_trace.hpp"
 
 using namespace weft::test;
 using nlohmann::json;
@@ -34,6 +35,53 @@ TEST_CASE("stats keeps one table of one thread") {
               .at(1)
               .starts_with("vdb,100,"));
     CHECK(runWeft({"stats", recordedTrace("thin"), "--table", "disks"}).errors.find("block_rq") != std::string::npos);
+}
+
+TEST_CASE("a chosen thread's process and its descendants count whole") {
+    const json all = ask("stats", "known", {});
+    const auto rowWith = [](const json& table, const char* key, const json& value) {
+        const auto row = std::ranges::find_if(table, [&](const json& each) { return each[key] == value; });
+        REQUIRE(row != table.end());
+        return *row;
+    };
+    const json process = rowWith(all["processes"], "name", "lttng-sessiond");
+    REQUIRE(process["threads"] == 17);
+    const json stats = ask("stats", "known", {"--comm", "Client manageme"});
+    CHECK(stats["threads"].size() == 1);
+    CHECK(stats["processes"] == json::array({process}));
+    REQUIRE(stats["process_tree"].size() == 4);
+    CHECK(stats["process_tree"][0]["pid"] == process["pid"]);
+    for (const json& row : stats["process_tree"])
+        CHECK(row == rowWith(all["process_tree"], "pid", row["pid"]));
+}
+
+TEST_CASE("a chosen thread's container counts whole") {
+    ScriptedTrace script;
+    script.at(0).switchTo(0, 5);
+    for (const auto [child, pidNamespace] : {std::array{6, 4026}, {7, 4026}, {8, 4027}})
+        script.event("sched_process_fork", {{"parent_tid", 5},
+                                            {"child_tid", child},
+                                            {"vtids", std::vector<std::int64_t>{child, child - 5}},
+                                            {"child_ns_inum", pidNamespace}});
+    script.at(10).switchTo(5, 6).at(30).switchTo(6, 7).at(70).switchTo(7, 8).at(75).switchTo(8, 0);
+    const json containers = runWeft({"stats", script.write(), "--tid", "7", "--format", "json"}).json()["containers"];
+    REQUIRE(containers.size() == 1);
+    CHECK(containers[0]["threads"] == 2);
+    CHECK(containers[0]["cpu_ns"] == 60);
+}
+
+TEST_CASE("--pid chooses every thread of a process") {
+    const json stats = ask("stats", "known", {"--pid", "130"});
+    CHECK(stats["threads"].size() == 8);
+    REQUIRE(stats["processes"].size() == 1);
+    CHECK(stats["threads"].size() == stats["processes"][0]["threads"]);
+    CHECK(stats["system"][0]["cpu_ns"] == stats["processes"][0]["cpu_ns"]);
+    std::uint64_t wakeups = 0;
+    for (const json& thread : stats["threads"])
+        wakeups +=
+            ask("latency", "known", {"--kind", "wakeup", "--tid", thread["tid"].dump()})["count"].get<std::uint64_t>();
+    CHECK(ask("latency", "known", {"--kind", "wakeup", "--pid", "130"})["count"] == wakeups);
+    CHECK(refusal("stats", {"--pid", "99999"}).find("PID 99999") != std::string::npos);
 }
 
 TEST_CASE("stats counts the matching events by their subjects") {
