@@ -29,15 +29,21 @@ public:
         });
         query.write = [file](std::string_view lines) { return file->write(lines.data(), std::ssize(lines)) >= 0; };
         query.onProgress = [this](double share) { setValue(static_cast<int>(share * 100)); };
-        request_.start(
-            requestEventExport(model.scheduler(), std::move(query), [this, &model, file](std::uint64_t count) {
-                if (file->commit())
-                    Q_EMIT model.notice("Saved " + countText(count, "event", "events") + " to " + file->fileName() +
-                                        '.');
-                else
-                    Q_EMIT model.problem("Could not write " + file->fileName() + ": " + file->errorString() + '.');
-                deleteLater();
-            }));
+        request_.start(requestEventExport(model.scheduler(), std::move(query),
+                                          [this, &model, file](std::uint64_t count) {
+                                              if (file->commit())
+                                                  Q_EMIT model.notice("Saved " + countText(count, "event", "events") +
+                                                                      " to " + file->fileName() + '.');
+                                              else
+                                                  Q_EMIT model.problem("Could not write " + file->fileName() + ": " +
+                                                                       file->errorString() + '.');
+                                              deleteLater();
+                                          }),
+                       [this, &model, file](const std::string& sentence) {
+                           Q_EMIT model.problem("Could not write " + file->fileName() + ". " + displayText(sentence));
+                           request_.cancel();
+                           deleteLater();
+                       });
     }
 
 private:

@@ -99,10 +99,10 @@ void Launch::saveScreenshotIfDrawn() {
     if (quietChecks_ < 3)
         return;
     const QString path = fromPath(options_.screenshot);
-    if (window_.grab().save(path, "PNG"))
-        Q_EMIT finished(Done, {});
-    else
-        Q_EMIT finished(NothingRead, "Could not write " + path + '.');
+    QString failure = model_ ? displayText(model_->failure()) : QString();
+    if (!window_.grab().save(path, "PNG"))
+        failure = "Could not write " + path + '.';
+    Q_EMIT finished(failure.isEmpty() ? Done : NothingRead, failure);
 }
 
 } // namespace weft

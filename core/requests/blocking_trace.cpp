@@ -16,7 +16,8 @@ BlockingTrace::BlockingTrace(OpenOptions options, std::function<void(const Trace
               status_ = status;
               if (onStatus)
                   onStatus(status);
-          }) {}
+          },
+          [](const std::string& sentence) { throw RequestError(sentence); }) {}
 
 void BlockingTrace::waitUntil(const std::function<bool()>& done) {
     while (status_.phase != Phase::Failed && !done()) {

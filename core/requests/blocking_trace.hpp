@@ -5,10 +5,16 @@
 #include <condition_variable>
 #include <deque>
 #include <mutex>
+#include <stdexcept>
 
 namespace weft {
 
-/// A Scheduler for callers that have no event loop and can wait. Methods that wait throw OpenError if it fails.
+struct RequestError : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+/// A Scheduler for callers that have no event loop and can wait. Methods that wait throw OpenError if it fails, and
+/// RequestError for a failed request whose ticket has no handler.
 class BlockingTrace {
 public:
     explicit BlockingTrace(OpenOptions options, std::function<void(const TraceStatus&)> onStatus = {});

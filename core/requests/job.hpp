@@ -50,7 +50,8 @@ public:
     ///
     /// Between steps the index may grow or be replaced, so a job keeps ids and positions, never pointers. Reading can
     /// throw IndexDamaged: the step is then repeated on a rebuilt index, so a job notes progress after it has read.
-    /// What it delivered before the throw stays delivered.
+    /// Any other exception ends this job alone: see Ticket::onFailure(). What it delivered before a throw stays
+    /// delivered.
     virtual bool step(Chunk& chunk) = 0;
 };
 

@@ -12,7 +12,8 @@ struct Event;
 /// Asks for a range of events, with the state. Requests whose ranges overlap share one pass over them.
 ///
 /// Hooks run on the scheduler's thread, and any may be empty. `chunk.replay()` is the shared pass: they read its state
-/// and do not move it. After a cancellation no hook is called beyond the current chunk.
+/// and do not move it. After a cancellation no hook is called beyond the current chunk. A hook that throws ends its
+/// own request, as a Job does, and the others in the pass go on.
 struct ReplayRequest {
     /// The first event, or the time from which events are wanted.
     std::variant<Position, Timestamp> start = Position{0};

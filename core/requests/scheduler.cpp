@@ -23,9 +23,9 @@ constexpr int maxRebuilds = 2;
 
 class Scheduler::Worker {
 public:
-    Worker(OpenOptions options, Poster post, std::function<void(const TraceStatus&)> onStatus)
+    Worker(OpenOptions options, Poster post, std::function<void(const TraceStatus&)> onStatus, FailureHandler onFailure)
         : options_(std::move(options)), post_(std::move(post)), onStatus_(std::move(onStatus)),
-          thread_([this](const std::stop_token& stop) { run(stop); }) {}
+          onFailure_(std::move(onFailure)), thread_([this](const std::stop_token& stop) { run(stop); }) {}
 
     ~Worker() { *closed_ = true; }
 
@@ -123,7 +123,7 @@ private:
         jobReplay_->setJournal(nullptr);
         Chunk chunk(index, *jobReplay_, Clock::now() + chunkTime);
         try {
-            request.done = request.job->step(chunk);
+            request.attempt([&] { request.done = request.job->step(chunk); });
         } catch (const IndexDamaged&) {
             request.collect(chunk);
             throw;
@@ -143,6 +143,8 @@ private:
 
     void deliver() {
         for (QueuedRequest& request : queue_) {
+            if (request.hasFailed())
+                reportFailure(request);
             if (request.deliveries.empty() && !request.done)
                 continue;
             post_([closed = closed_, flags = request.flags, done = request.done,
@@ -156,6 +158,16 @@ private:
             });
         }
         queue_.remove_if([](const QueuedRequest& request) { return request.done; });
+    }
+
+    void reportFailure(QueuedRequest& request) {
+        // It may have left a replay in the middle of an event.
+        pass_.reset();
+        jobReplay_.reset();
+        request.deliveries.emplace_back([flags = request.flags, sentence = request.failure, otherwise = onFailure_] {
+            if (!flags->fail(sentence))
+                otherwise(sentence);
+        });
     }
 
     void startIndexer() {
@@ -211,6 +223,7 @@ private:
     const OpenOptions options_;
     const Poster post_;
     const std::function<void(const TraceStatus&)> onStatus_;
+    const FailureHandler onFailure_;
     const std::shared_ptr<std::atomic<bool>> closed_ = std::make_shared<std::atomic<bool>>(false);
 
     std::mutex mutex_;
@@ -234,8 +247,10 @@ private:
     std::jthread thread_;
 };
 
-Scheduler::Scheduler(OpenOptions options, Poster post, std::function<void(const TraceStatus&)> onStatus)
-    : worker_(std::make_unique<Worker>(std::move(options), std::move(post), std::move(onStatus))) {}
+Scheduler::Scheduler(OpenOptions options, Poster post, std::function<void(const TraceStatus&)> onStatus,
+                     FailureHandler onFailure)
+    : worker_(
+          std::make_unique<Worker>(std::move(options), std::move(post), std::move(onStatus), std::move(onFailure))) {}
 
 Scheduler::~Scheduler() = default;
 

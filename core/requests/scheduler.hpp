@@ -37,7 +37,9 @@ using Poster = std::function<void(std::function<void()>)>;
 class Scheduler {
 public:
     /// `onStatus` is posted some ten times a second while the trace is read, and whenever its phase changes.
-    Scheduler(OpenOptions options, Poster post, std::function<void(const TraceStatus&)> onStatus);
+    /// `onFailure` is posted for a failed request whose ticket has no handler of its own.
+    Scheduler(OpenOptions options, Poster post, std::function<void(const TraceStatus&)> onStatus,
+              FailureHandler onFailure);
     /// Stops all work. Nothing is delivered afterwards.
     ~Scheduler();
 

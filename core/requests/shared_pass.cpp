@@ -15,9 +15,10 @@ struct Rider {
 
     ReplayRequest& replay() const { return request->replay; }
 
-    void call(const std::function<void(Chunk&)>& hook) {
+    template <class Hook, class... Arguments>
+    void call(const Hook& hook, const Arguments&... arguments) {
         if (hook)
-            hook(chunk);
+            request->attempt([&] { hook(chunk, arguments...); });
     }
 };
 
@@ -50,13 +51,13 @@ void ride(Replay& pass, std::vector<Rider>& riders, Position end) {
             break;
         }
         for (Rider& rider : riders)
-            if (rider.replay().beforeUpdate)
-                rider.replay().beforeUpdate(rider.chunk, *event);
+            rider.call(rider.replay().beforeUpdate, *event);
         pass.apply();
         for (Rider& rider : riders) {
             ReplayRequest& replay = rider.replay();
-            rider.ended = replay.afterUpdate && !replay.afterUpdate(rider.chunk, *event);
-            goOn &= !rider.ended;
+            if (replay.afterUpdate)
+                rider.request->attempt([&] { rider.ended = !replay.afterUpdate(rider.chunk, *event); });
+            goOn &= !rider.ended && !rider.request->hasFailed();
             replay.start = pass.position();
             --replay.count;
         }
@@ -65,12 +66,29 @@ void ride(Replay& pass, std::vector<Rider>& riders, Position end) {
         rider.ended |= pass.atEnd() || rider.replay().count == 0 || pass.position() >= rider.replay().endPosition;
 }
 
+/// Where the pass itself cannot go on, all who ride it fail. False if they did.
+template <class Work>
+bool attemptForAll(std::vector<Rider>& riders, Work work) {
+    try {
+        work();
+        return true;
+    } catch (const IndexDamaged&) {
+        throw;
+    } catch (const std::exception& error) {
+        for (const Rider& rider : riders)
+            rider.request->fail(error);
+        return false;
+    }
+}
+
 } // namespace
 
 void runSharedPass(const Index& index, Replay& pass, std::span<QueuedRequest* const> requests, Priority priority) {
     Position start{index.events};
     for (QueuedRequest* request : requests) {
-        resolveStart(request->replay, pass, index.events);
+        request->attempt([&] { resolveStart(request->replay, pass, index.events); });
+        if (request->hasFailed())
+            return;
         if (request->priority == priority)
             start = std::min(start, startOf(*request));
     }
@@ -83,8 +101,8 @@ void runSharedPass(const Index& index, Replay& pass, std::span<QueuedRequest* co
         else if (startOf(*request) > start)
             end = std::min(end, startOf(*request));
     }
-    if (pass.position() != start)
-        pass.seek(start);
+    if (pass.position() != start && !attemptForAll(riders, [&] { pass.seek(start); }))
+        return;
 
     for (Rider& rider : riders) {
         if (!std::exchange(rider.request->begun, true))
@@ -94,7 +112,7 @@ void runSharedPass(const Index& index, Replay& pass, std::span<QueuedRequest* co
     // Damage ends the chunk like any other limit, and the requests go on from there after the rebuild.
     std::exception_ptr damage;
     try {
-        ride(pass, riders, end);
+        attemptForAll(riders, [&] { ride(pass, riders, end); });
     } catch (const IndexDamaged&) {
         damage = std::current_exception();
     }
@@ -102,7 +120,7 @@ void runSharedPass(const Index& index, Replay& pass, std::span<QueuedRequest* co
         rider.call(rider.replay().afterChunk);
         if (rider.ended)
             rider.call(rider.replay().afterRequest);
-        rider.request->done = rider.ended;
+        rider.request->done = rider.ended || rider.request->hasFailed();
         rider.request->collect(rider.chunk);
     }
     if (damage)

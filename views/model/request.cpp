@@ -8,6 +8,30 @@ bool RequestTracker::busy() const {
     return std::any_of(requests_.begin(), requests_.end(), [](const Request* request) { return request->busy(); });
 }
 
+QWidget* RequestTracker::createView(const std::function<QWidget*()>& create) {
+    const std::size_t before = requests_.size();
+    QWidget* const view = create();
+    for (std::size_t i = before; i < requests_.size(); ++i)
+        requests_[i]->view_ = view;
+    return view;
+}
+
+std::string RequestTracker::failureOf(const QWidget* view) const {
+    for (const Request* request : requests_) {
+        if (std::string sentence = request->ticket_.failure(); request->view_ == view && !sentence.empty())
+            return sentence;
+    }
+    return {};
+}
+
+std::string RequestTracker::failure() const {
+    for (const Request* request : requests_) {
+        if (std::string sentence = request->ticket_.failure(); !sentence.empty())
+            return sentence;
+    }
+    return {};
+}
+
 Request::Request(RequestTracker& tracker) : tracker_(tracker) {
     tracker_.requests_.push_back(this);
 }
@@ -16,7 +40,20 @@ Request::~Request() {
     std::erase(tracker_.requests_, this);
 }
 
-Refresher::Refresher(RequestTracker& tracker, std::function<Ticket()> ask) : Request(tracker), ask_(std::move(ask)) {
+void Request::start(Ticket ticket, FailureHandler onFailure) {
+    const bool hadFailed = !ticket_.failure().empty();
+    ticket_ = std::move(ticket);
+    ticket_.onFailure([&tracker = tracker_, onFailure = std::move(onFailure)](const std::string& sentence) {
+        if (onFailure)
+            onFailure(sentence);
+        Q_EMIT tracker.failuresChanged();
+    });
+    if (hadFailed)
+        Q_EMIT tracker_.failuresChanged();
+}
+
+Refresher::Refresher(RequestTracker& tracker, std::function<Ticket()> ask, FailureHandler onFailure)
+    : Request(tracker), ask_(std::move(ask)), onFailure_(std::move(onFailure)) {
     timer_.setSingleShot(true);
     timer_.setTimerType(Qt::PreciseTimer);
     timer_.callOnTimeout([this] { askIfFree(); });
@@ -48,7 +85,7 @@ void Refresher::askIfFree() {
     if (Request::busy())
         timer_.start(1);
     else
-        start(ask_());
+        start(ask_(), onFailure_);
 }
 
 } // namespace weft

@@ -24,23 +24,36 @@ Duration scaled(Duration duration, double factor) {
 TraceModel::TraceModel(const OpenOptions& options)
     : paths_(options.paths), catalogRequest_(requests_, [this] { return askCatalog(); }),
       summaryRequest_(requests_, [this] { return askSummary(); }),
-      inspectionRequest_(requests_, [this] { return askInspection(); }),
+      inspectionRequest_(
+          requests_, [this] { return askInspection(); }, [this](const std::string&) { takeInspection({}); }),
       namesRequest_(requests_, [this] { return askFunctionNames(); }),
       scheduler_(
           options,
           [this](std::function<void()> call) {
               QMetaObject::invokeMethod(this, std::move(call), Qt::QueuedConnection);
           },
-          [this](const TraceStatus& status) { takeStatus(status); }),
+          [this](const TraceStatus& status) { takeStatus(status); },
+          // A search is the only owner of a ticket that no Request holds.
+          [this](const std::string& sentence) { takeSearchFailure(sentence); }),
       filter_(scheduler_), work_(scheduler_, requests_) {
     connect(&work_, &SavedWork::problem, this, &TraceModel::problem);
+    connect(&filter_, &EventFilter::changed, this, [this] { takeSearchFailure({}); });
 }
 
 TraceModel::~TraceModel() = default;
 
 bool TraceModel::settled() const {
-    return status_.phase == Phase::Failed ||
-           (!isReading() && !requests_.busy() && !filter_.isSearching() && !work_.busy());
+    const bool isSearching = filter_.isSearching() && searchFailure_.empty();
+    return status_.phase == Phase::Failed || (!isReading() && !requests_.busy() && !isSearching && !work_.busy());
+}
+
+std::string TraceModel::sharedFailure() const {
+    return searchFailure_.empty() ? requests_.failureOf(nullptr) : searchFailure_;
+}
+
+void TraceModel::takeSearchFailure(const std::string& sentence) {
+    if (std::exchange(searchFailure_, sentence) != sentence)
+        Q_EMIT requests_.failuresChanged();
 }
 
 bool TraceModel::isDescribed() const {
@@ -78,6 +91,7 @@ void TraceModel::takeStatus(const TraceStatus& status) {
             inspectionRequest_.refresh();
         if (range_ && !isReading())
             applyExactRange(*range_);
+        takeSearchFailure({});
         filter_.update();
         Q_EMIT dataChanged();
     }
@@ -138,14 +152,16 @@ std::optional<InspectionQuery> TraceModel::inspectionQuery() const {
     return query;
 }
 
+void TraceModel::takeInspection(std::optional<Inspection> inspection) {
+    inspection_ = std::move(inspection);
+    Q_EMIT inspectionChanged();
+}
+
 Ticket TraceModel::askInspection() {
-    const auto take = [this](std::optional<Inspection> inspection) {
-        inspection_ = std::move(inspection);
-        Q_EMIT inspectionChanged();
-    };
     if (const auto query = inspectionQuery())
-        return requestInspection(scheduler_, *query, take);
-    take({});
+        return requestInspection(scheduler_, *query,
+                                 [this](Inspection inspection) { takeInspection(std::move(inspection)); });
+    takeInspection({});
     return {};
 }
 

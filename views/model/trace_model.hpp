@@ -52,6 +52,10 @@ public:
     RequestTracker& requests() { return requests_; }
     /// Whether the trace is read and every view has its answer.
     bool settled() const;
+    /// Why a result is missing that the timelines or several views show, or empty.
+    std::string sharedFailure() const;
+    /// The same of any result.
+    std::string failure() const { return searchFailure_.empty() ? requests_.failure() : searchFailure_; }
 
     // What is known of the trace so far.
     const std::vector<std::filesystem::path>& paths() const { return paths_; }
@@ -177,6 +181,8 @@ private:
     };
 
     void takeStatus(const TraceStatus& status);
+    void takeSearchFailure(const std::string& sentence);
+    void takeInspection(std::optional<Inspection> inspection);
     Ticket askCatalog();
     Ticket askSummary();
     Ticket askInspection();
@@ -207,6 +213,8 @@ private:
     std::vector<std::filesystem::path> symbolPaths_;
     std::shared_ptr<const FunctionNames> functionNames_ = std::make_shared<FunctionNames>();
 
+    /// Why the filter's matches could not be counted, or empty.
+    std::string searchFailure_;
     RequestTracker requests_;
     Refresher catalogRequest_;
     Refresher summaryRequest_;

@@ -21,6 +21,7 @@ Banner::Banner(TraceModel& model, const RowProvider& threads) : model_(model), t
     hide();
     connect(this, &QLabel::linkActivated, &model, &TraceModel::viewRequested);
     connect(&model, &TraceModel::summaryChanged, this, &Banner::refresh);
+    connect(&model.requests(), &RequestTracker::failuresChanged, this, &Banner::refresh, Qt::QueuedConnection);
     connect(&threads, &RowProvider::rowsChanged, this, &Banner::refresh);
 }
 
@@ -31,6 +32,8 @@ void Banner::refresh() {
         if (problems.size() > 1)
             lines.back() += ' ' + link("properties", "List all " + countText(problems.size()) + " problems");
     }
+    if (const std::string failure = model_.sharedFailure(); !failure.empty())
+        lines << "<b>Not all is shown.</b> " + htmlText(failure);
     // Without rows, the control flow itself says what is missing.
     const QString advice = recordingAdviceHtml(model_.summary(), {Topic::Switches}).replace("<br>", " ");
     if (!advice.isEmpty() && !threads_.list().rows.empty() && !model_.isReading())

@@ -7,7 +7,7 @@ namespace weft {
 class RowProvider;
 class TraceModel;
 
-/// Tells above the timeline what it cannot show: the damaged files, and states that were not recorded.
+/// Tells above the timeline what it cannot show: damaged files, results that failed, and unrecorded states.
 class Banner : public QLabel {
     Q_OBJECT
 

@@ -159,6 +159,70 @@ TEST_CASE("a view's new request replaces its old one") {
     CHECK(delivered == std::vector{Position{30}});
 }
 
+TEST_CASE("a job that throws fails alone, and its owner is told") {
+    OpenedTrace trace(known());
+    std::vector<std::string> told;
+    const Receiver<std::string> tell = [&](const std::string& text) { told.push_back(text); };
+    Ticket ticket = submitSteps(trace.scheduler(), Priority::Normal, [&](Chunk& chunk) -> bool {
+        chunk.deliver<std::string>(tell, "so far");
+        chunk.replay().seek(Position{77});
+        chunk.replay().next();
+        throw std::length_error("too long");
+    });
+    ticket.onFailure(tell);
+    trace.waitFor(ticket);
+    CHECK(told == std::vector<std::string>{"so far", "A result could not be worked out: too long."});
+    CHECK(ticket.failure() == told.back());
+    CHECK(trace.status().phase == Phase::Complete);
+    CHECK(trace.events().size() == 25'042);
+}
+
+TEST_CASE("who waits for a request that fails gets an exception, unless it was cancelled") {
+    OpenedTrace trace(known());
+    const auto failing = [](Chunk&) -> bool { throw std::bad_alloc(); };
+    CHECK_THROWS_WITH(trace.waitFor(submitSteps(trace.scheduler(), Priority::Normal, failing)),
+                      "A result could not be worked out: there is not enough memory.");
+    submitSteps(trace.scheduler(), Priority::Interactive, failing).cancel();
+    CHECK(trace.events().size() == 25'042);
+}
+
+TEST_CASE("a hook that throws ends its own request, and the others in the pass miss no event") {
+    OpenedTrace trace(known());
+    const int failingHook = GENERATE(range(0, 6));
+    int callsAfterFailure = -1;
+    const auto hook = [&](int number, bool isDue = true) {
+        if (callsAfterFailure >= 0 || (number == failingHook && isDue))
+            if (++callsAfterFailure == 0)
+                throw std::runtime_error("no.");
+        return true;
+    };
+    const ReplayRequest failing{
+        .count = 10'000,
+        .beforeRequest = [&](Chunk&) { hook(0); },
+        .beforeChunk = [&](Chunk&) { hook(1); },
+        .beforeUpdate = [&](Chunk&, const Event& event) { hook(2, event.position == Position{500}); },
+        .afterUpdate = [&](Chunk&, const Event& event) { return hook(3, event.position == Position{500}); },
+        .afterChunk = [&](Chunk&) { hook(4); },
+        .afterRequest = [&](Chunk&) { hook(5); }};
+    std::vector<Position> seenBefore;
+    std::vector<Position> seenAfter;
+    int failures = 0;
+    Hold hold(trace.scheduler());
+    const Ticket before = trace.scheduler().submit(noting({}, seenBefore), Priority::Normal);
+    Ticket failed = trace.scheduler().submit(failing, Priority::Normal);
+    failed.onFailure([&](const std::string&) { ++failures; });
+    const Ticket after = trace.scheduler().submit(noting({}, seenAfter), Priority::Normal);
+    hold.release();
+    trace.waitUntil([&] { return !before.pending() && !failed.pending() && !after.pending(); });
+
+    CHECK(failures == 1);
+    CHECK(callsAfterFailure == 0);
+    std::vector<Position> all;
+    while (all.size() < trace.status().events)
+        all.push_back(idAt<Position>(all.size()));
+    CHECK((seenBefore == all && seenAfter == all));
+}
+
 TEST_CASE("reading can be stopped, and leaves nothing half-made in the cache") {
     const ScratchFolder cache;
     const OpenOptions options{.paths = {recordedTrace("perf-ctf")}, .cacheFolder = cache.path()};
