@@ -1,6 +1,7 @@
 #include "views/common/entry_field.hpp"
 
 #include <QKeyEvent>
+#include <QMimeData>
 
 namespace weft {
 
@@ -12,6 +13,13 @@ bool EntryField::event(QEvent* event) {
         Q_EMIT escaped();
     event->accept();
     return true;
+}
+
+void TextField::insertFromMimeData(const QMimeData* source) {
+    if (!source || source->text().isEmpty() || isReadOnly())
+        return;
+    insertPlainText(source->text());
+    ensureCursorVisible();
 }
 
 } // namespace weft

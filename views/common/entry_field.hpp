@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QLineEdit>
+#include <QPlainTextEdit>
 
 namespace weft {
 
@@ -13,6 +14,16 @@ Q_SIGNALS:
 
 protected:
     bool event(QEvent* event) override;
+};
+
+/// For several lines of plain text. Use it in place of Qt's own editors: in Qt 6.4 those look at the first format of
+/// what is pasted or dropped, and crash if there is none.
+class TextField : public QPlainTextEdit {
+public:
+    using QPlainTextEdit::QPlainTextEdit;
+
+protected:
+    void insertFromMimeData(const QMimeData* source) override;
 };
 
 } // namespace weft
