@@ -27,6 +27,7 @@ void run(const CommandLine& line, char** argv) {
     case Command::Stats: return runStats(line);
     case Command::Latency: return runLatency(line);
     case Command::Why: return runWhy(line);
+    case Command::Bookmarks: return runBookmarks(line);
     case Command::Cache: return runCache(line);
     }
 }

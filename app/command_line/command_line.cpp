@@ -172,6 +172,8 @@ void declareGrammar(CLI::App& app, CommandLine& line) {
 
     declareAnalyses(grammar, line);
 
+    grammar.traceCommand(Command::Bookmarks, "bookmarks", "List the bookmarks and notes that were saved for a trace");
+
     grammar.command(Command::Cache, "cache", "Show or clear the folder of indexes")
         .add_flag("--clear", line.clear, "Remove the indexes that are not open");
 

@@ -10,7 +10,7 @@ class App;
 
 namespace weft {
 
-enum class Command : std::uint8_t { Window, Info, Events, State, Stats, Latency, Why, Cache };
+enum class Command : std::uint8_t { Window, Info, Events, State, Stats, Latency, Why, Bookmarks, Cache };
 
 /// A checked command line. Times and filters stay text, since their meaning depends on the trace.
 struct CommandLine : LaunchOptions {

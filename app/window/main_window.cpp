@@ -4,6 +4,9 @@
 #include "app/window/reading_status.hpp"
 #include "app/window/recent_traces.hpp"
 #include "app/window/start_page.hpp"
+#include "app/window/unsaved_work.hpp"
+#include "views/common/dialogs.hpp"
+#include "views/common/failure_veil.hpp"
 #include "views/common/icons.hpp"
 #include "views/common/text.hpp"
 #include "views/model/library.hpp"
@@ -11,6 +14,7 @@
 #include "views/timeline/timeline_panel.hpp"
 
 #include <QBoxLayout>
+#include <QCloseEvent>
 #include <QDockWidget>
 #include <QDropEvent>
 #include <QGuiApplication>
@@ -46,6 +50,16 @@ std::filesystem::path normalised(const std::filesystem::path& path) {
     std::error_code error;
     const std::filesystem::path full = std::filesystem::canonical(path, error);
     return error ? path : full;
+}
+
+FormDialog* openFormOf(const TraceTab& tab) {
+    for (const auto& view : tab.views) {
+        for (FormDialog* form : view->findChildren<FormDialog*>()) {
+            if (form->isVisible())
+                return form;
+        }
+    }
+    return nullptr;
 }
 
 } // namespace
@@ -140,7 +154,9 @@ void MainWindow::createDocks() {
     for (const DockedView& view : dockedViews()) {
         auto* dock = new QDockWidget(view.title, workspace_);
         dock->setObjectName(view.name);
-        dock->setWidget(addPlace([&view](TraceTab& tab) { return view.create(tab.model); }));
+        dock->setWidget(addPlace([&view](TraceTab& tab) {
+            return FailureVeil::createView(tab.model.requests(), [&] { return view.create(tab.model); });
+        }));
         workspace_->addDockWidget(view.area, dock);
     }
 }
@@ -240,6 +256,21 @@ void MainWindow::addToCurrentTab(const std::filesystem::path& path) {
 void MainWindow::closeTab(int index) {
     if (index < 0)
         return;
+    TraceTab* const tab = tabs_[index].get();
+    const auto later = [this, tab, model = QPointer<TraceModel>(&tab->model)](void (MainWindow::*step)(int)) {
+        return [this, tab, model, step] {
+            if (model)
+                (this->*step)(indexOf(tab));
+        };
+    };
+    // A tab can fail while a note is being typed.
+    if (const FormDialog* form = openFormOf(*tab))
+        connect(form, &QDialog::finished, this, later(&MainWindow::closeTab), Qt::QueuedConnection);
+    else if (saveOrAsk(*this, {&tab->model.work()}, later(&MainWindow::closeTab), later(&MainWindow::discardTab)))
+        discardTab(index);
+}
+
+void MainWindow::discardTab(int index) {
     const std::unique_ptr<TraceTab> closing = std::move(tabs_[index]);
     tabs_.erase(tabs_.begin() + index);
     tabBar_->removeTab(index);
@@ -291,7 +322,21 @@ bool MainWindow::showView(const QString& name) {
     return dock != nullptr || isTimeline;
 }
 
-void MainWindow::closeEvent(QCloseEvent*) {
+void MainWindow::closeEvent(QCloseEvent* event) {
+    std::vector<SavedWork*> works;
+    for (const auto& tab : tabs_) {
+        if (FormDialog* form = openFormOf(*tab); form && !form->close())
+            return event->ignore();
+        works.push_back(&tab->model.work());
+    }
+    const auto discard = [this] {
+        mayDiscardWork_ = true;
+        close();
+    };
+    if (!std::exchange(mayDiscardWork_, false) && !saveOrAsk(
+                                                      *this, works, [this] { close(); }, discard))
+        return event->ignore();
+
     QSettings settings;
     settings.setValue(geometryKey, saveGeometry());
     if (layoutIsSet_)

@@ -54,7 +54,9 @@ private:
     void connectTab(TraceTab& tab);
     int indexOf(const TraceTab* tab) const;
     void addToCurrentTab(const std::filesystem::path& path);
+    /// Asks first if a bookmark would be lost.
     void closeTab(int index);
+    void discardTab(int index);
     void showCurrentTab();
     void showProblem(const QString& sentence);
     void reportFailure(const TraceTab& tab);
@@ -83,6 +85,8 @@ private:
     /// In the order of the tab bar.
     std::vector<std::unique_ptr<TraceTab>> tabs_;
     bool layoutIsSet_ = false;
+    /// The user has agreed to quit without the bookmarks that cannot be saved.
+    bool mayDiscardWork_ = false;
 };
 
 } // namespace weft

@@ -5,8 +5,8 @@
 
 namespace weft {
 
-/// Answers as soon as each stream has begun, long before the traces are read. If the reading is stopped before
-/// that, the identity is empty.
-Ticket requestTraceIdentity(Scheduler& scheduler, Receiver<TraceIdentity> receive);
+/// Finds the files under `dataFolder` that hold work on the traces. It answers as soon as each stream has begun, long
+/// before the traces are read, unless it takes their threads to tell whether a file of format 1 is theirs.
+Ticket requestTraceIdentity(Scheduler& scheduler, std::filesystem::path dataFolder, Receiver<TraceIdentity> receive);
 
 } // namespace weft

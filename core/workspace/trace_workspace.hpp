@@ -1,33 +1,37 @@
 #pragma once
 
-#include "core/queries/rows.hpp"
 #include "core/workspace/data_file.hpp"
+#include "core/workspace/thread_key.hpp"
+
+#include <map>
+#include <set>
 
 namespace weft {
 
+/// One trace, or the traces of one LTTng session.
+struct TracePart {
+    /// Of the file that takes new work.
+    std::string name;
+    /// Of the other files that hold work on it.
+    std::set<std::string> otherNames;
+    /// As it is called among the open traces, where it may have a number added.
+    std::string host;
+    /// As it is called when the trace is opened alone, and in the files.
+    std::string ownHost;
+    /// Its end lies in the far future if it is not known yet.
+    TimeRange range{Timestamp::min(), Timestamp::max()};
+
+    bool covers(TimeRange times) const { return times.begin <= range.end && range.begin <= times.end; }
+};
+
 /// Names a set of traces by their content, so that it survives moving and copying. See requestTraceIdentity().
 struct TraceIdentity {
-    /// One for each trace, kernel traces first.
-    std::vector<std::string> parts;
+    /// Kernel traces first.
+    std::vector<TracePart> parts;
 
-    bool operator==(const TraceIdentity&) const = default;
+    /// Work on one chunk of a session also shows with the others, which lack its time.
+    bool covers(TimeRange range) const;
 };
-
-/// Names a thread in a way that holds when traces are added or indexed again, as a ThreadId does not.
-struct ThreadKey {
-    std::string host;
-    Tid tid = 0;
-    /// Empty if it is older than the trace.
-    std::optional<Timestamp> birth;
-    /// Tells apart threads for which the rest is equal, as it is for the idle tasks.
-    std::string name;
-
-    bool operator==(const ThreadKey&) const = default;
-};
-
-ThreadKey keyOf(const RowCatalog& catalog, ThreadId thread);
-/// For each key its thread, or None if it has not been read (yet).
-std::vector<ThreadId> findThreads(const RowCatalog& catalog, const std::vector<ThreadKey>& keys);
 
 struct Bookmark {
     /// Empty until it is first saved.
@@ -38,6 +42,8 @@ struct Bookmark {
     std::string note;
     /// The row that it was set on.
     std::optional<ThreadKey> thread;
+    /// Of that row, which may also be a CPU's. It chooses the trace that a new bookmark is stored with.
+    std::string host;
 
     bool operator==(const Bookmark&) const = default;
 };
@@ -53,7 +59,8 @@ struct ViewSettings {
     /// Rows that the user has put in order by hand.
     std::vector<ThreadKey> order;
     std::vector<std::filesystem::path> symbolPaths;
-    /// Anything else that a view wants kept, under keys of its own.
+    /// Anything else that a view wants kept, under keys of its own. The key of something about one row is made of
+    /// words between slashes, and one of them is the row's host.
     std::map<std::string, std::string> options;
 
     bool operator==(const ViewSettings&) const = default;
@@ -74,8 +81,14 @@ public:
     /// Sentences to show to the user, about files that are damaged or come from a later release.
     const std::vector<std::string>& problems() const { return problems_; }
 
+    /// Those that are new or changed, and could not be saved.
+    std::vector<Bookmark> unsavedBookmarks() const;
+
     /// Takes in what other windows have saved.
     void reload();
+    /// Tries again what could not be saved. It also notes each trace's other files in its own, since what they were
+    /// found by may not last.
+    void save();
 
     /// Adds it, or replaces the one with its id. Returns the id.
     std::string saveBookmark(Bookmark bookmark);
@@ -84,10 +97,21 @@ public:
     void updateView(const std::function<void(ViewSettings&)>& change);
 
 private:
-    void save();
+    struct File {
+        DataFile data;
+        TracePart trace;
+        /// It is the trace's own file, and does not list the others yet.
+        bool lacksIncludes = false;
+    };
+
+    std::optional<std::size_t> fileOfHost(const std::string& host) const;
+    std::size_t homeOf(const std::string& id, const std::optional<Bookmark>& bookmark) const;
     void saveTo(std::size_t file);
 
-    std::vector<DataFile> files_;
+    /// Each trace's own file comes before all others.
+    std::vector<File> files_;
+    /// By file, as last read.
+    std::vector<ViewSettings> storedViews_;
     /// The file that holds each bookmark, by id.
     std::map<std::string, std::size_t> homes_;
     /// By id; empty for a removal.

@@ -22,6 +22,24 @@ TEST_CASE("info counts events and losses, and leaves unknown what a format does 
     CHECK(runWeft({"info", known}).lines().at(0).find("25,042") != std::string::npos);
 }
 
+TEST_CASE("bookmarks lists the work of format 1, and changes nothing") {
+    const std::filesystem::path data = std::getenv("XDG_DATA_HOME");
+    std::filesystem::remove_all(data);
+    std::filesystem::copy(recordedTrace("saved-work-1"), data, std::filesystem::copy_options::recursive);
+    const auto list = [](const char* trace, const char* format) {
+        return runWeft({"bookmarks", recordedTrace(trace), "--format", format});
+    };
+    CHECK(list("known", "json").json() == json::parse(R"({"bookmarks": [{"title": "slow here", "note": "note on known",
+        "begin_ns": 1798909344825662892, "end_ns": 1798909344825662892, "host": "demo", "tid": 148,
+        "name": "spinner-a"}]})"));
+    CHECK(list("ftrace-v7.dat", "csv").lines() ==
+          std::vector<std::string>{"title,note,begin_ns,end_ns,host,tid,name",
+                                   "slow here,note on ftrace-v7.dat,52846940713,52846940713,demo,765,spinner-b"});
+    CHECK(list("perf-ctf", "text").output == "slow here\n  46.269882426, ponger (749)\n  note on perf.data\n");
+    CHECK(list("rotated", "json").json()["bookmarks"].empty());
+    CHECK(std::distance(std::filesystem::directory_iterator(data / "weft/traces"), {}) == 3);
+}
+
 TEST_CASE("events lists a range with both its ends, up to a limit") {
     ScriptedTrace script;
     script.at(1)

@@ -16,7 +16,7 @@ void require(bool holds) {
 }
 
 void changeWorkspace(const fs::path& folder) {
-    const TraceIdentity identity{{"trace"}};
+    const TraceIdentity identity{{{.name = "trace"}}};
     TraceWorkspace workspace(identity, folder);
     const std::vector<Bookmark> bookmarks = workspace.bookmarks();
     ViewSettings view = workspace.view();

@@ -32,6 +32,8 @@ QString BookmarkList::page() const {
             place += " for " + durationText(bookmark.range.length());
         if (bookmark.thread)
             place += ", " + threadTitle(bookmark.thread->name, bookmark.thread->tid);
+        if (!model_.work().covers(bookmark.range))
+            place += ", outside this trace";
         list.line(list.dim(place.toHtmlEscaped()));
         if (!bookmark.note.empty())
             list.line(noteHtml(bookmark));

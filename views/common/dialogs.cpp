@@ -13,6 +13,25 @@ QMenu* popupMenu(QWidget& parent) {
     return menu;
 }
 
+QMessageBox* askBeforeLoss(QWidget& parent, const QString& question, QMessageBox::StandardButton keep,
+                           const std::function<void()>& onKeep, const std::function<void()>& onDiscard) {
+    auto* box = new QMessageBox(QMessageBox::Warning, "Unsaved Work", question,
+                                keep | QMessageBox::Discard | QMessageBox::Cancel, &parent);
+    box->setAttribute(Qt::WA_DeleteOnClose);
+    box->setTextFormat(Qt::PlainText);
+    box->setDefaultButton(keep);
+    // Some styles word it "Close without Saving", and others "Don't Save".
+    box->button(QMessageBox::Discard)->setText("&Discard");
+    const auto act = [keep, onKeep, onDiscard](int answer) {
+        if (answer == keep)
+            onKeep();
+        else if (answer == QMessageBox::Discard)
+            onDiscard();
+    };
+    QObject::connect(box, &QDialog::finished, &parent, act, Qt::QueuedConnection);
+    return box;
+}
+
 FormDialog::FormDialog(QWidget& parent, const QString& title)
     : QDialog(&parent), form_(new QFormLayout),
       buttons_(new QDialogButtonBox(QDialogButtonBox::Save | QDialogButtonBox::Cancel)) {
@@ -23,7 +42,15 @@ FormDialog::FormDialog(QWidget& parent, const QString& title)
     layout->addLayout(form_);
     layout->addWidget(buttons_);
     connect(buttons_, &QDialogButtonBox::accepted, this, &QDialog::accept);
-    connect(buttons_, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    connect(buttons_, &QDialogButtonBox::rejected, this, [this] { QDialog::reject(); });
+}
+
+void FormDialog::reject() {
+    if (!hasChanges_)
+        return QDialog::reject();
+    askBeforeLoss(
+        *this, "Save what you have typed?", QMessageBox::Save, [this] { accept(); }, [this] { QDialog::reject(); })
+        ->open();
 }
 
 void FormDialog::allowSaving(bool allowed) {

@@ -9,9 +9,9 @@ namespace weft {
 
 SavedWork::SavedWork(Scheduler& scheduler, RequestTracker& requests) : identityRequest_(requests) {
     disk_.setMaxThreadCount(1);
-    identityRequest_.start(requestTraceIdentity(scheduler, [this](TraceIdentity identity) {
+    identityRequest_.start(requestTraceIdentity(scheduler, userDataFolder(), [this](TraceIdentity identity) {
         identity_ = std::move(identity);
-        run([](TraceWorkspace&) {});
+        run([](TraceWorkspace& workspace) { workspace.save(); });
     }));
     // The user may come back from another window on the same trace.
     connect(qGuiApp, &QGuiApplication::applicationStateChanged, this, [this](Qt::ApplicationState state) {
@@ -22,6 +22,20 @@ SavedWork::SavedWork(Scheduler& scheduler, RequestTracker& requests) : identityR
 
 SavedWork::~SavedWork() {
     disk_.waitForDone();
+}
+
+SavedWork::Leftovers SavedWork::saveNow() {
+    Leftovers left;
+    run([&left](TraceWorkspace& workspace) {
+        try {
+            workspace.save();
+        } catch (const SaveError& error) {
+            left = {workspace.unsavedBookmarks(), error.what()};
+            throw;
+        }
+    });
+    disk_.waitForDone();
+    return left;
 }
 
 void SavedWork::saveBookmark(const Bookmark& bookmark) {

@@ -11,6 +11,12 @@ class SavedWork : public QObject {
     Q_OBJECT
 
 public:
+    struct Leftovers {
+        std::vector<Bookmark> bookmarks;
+        /// A sentence.
+        std::string cause;
+    };
+
     SavedWork(Scheduler& scheduler, RequestTracker& requests);
     /// Waits until all changes are on disk.
     ~SavedWork() override;
@@ -19,6 +25,12 @@ public:
     bool busy() const { return unanswered_ > 0; }
     const std::vector<Bookmark>& bookmarks() const { return bookmarks_; }
     const ViewSettings& view() const { return view_; }
+
+    /// Whether the open traces hold some of this time. Work on another chunk of their session may lie outside them.
+    bool covers(TimeRange range) const { return identity_ && identity_->covers(range); }
+
+    /// Tries again what could not be saved, waits for the disk, and tells what is still unsaved.
+    Leftovers saveNow();
 
     // These do nothing before loaded().
     void saveBookmark(const Bookmark& bookmark);

@@ -29,15 +29,8 @@ void restoreChoice(Choice& choice, const Names& names, const std::string& name) 
         choice = idAt<Choice>(static_cast<std::size_t>(found - names.begin()));
 }
 
-/// Takes the threads that the catalog has out of `keys`.
-std::vector<RowKey> takeFound(const RowCatalog& catalog, std::vector<ThreadKey>& keys) {
-    std::vector<RowKey> rows;
-    std::vector<ThreadKey> missing;
-    const std::vector<ThreadId> threads = findThreads(catalog, keys);
-    for (std::size_t i = 0; i < keys.size(); ++i)
-        threads[i] == ThreadId::None ? missing.push_back(keys[i]) : rows.push_back(RowKey::of(threads[i]));
-    keys = std::move(missing);
-    return rows;
+Likeness likenessFor(const TraceModel& model) {
+    return model.isReading() ? Likeness::Exact : Likeness::Closest;
 }
 
 /// Takes the folds whose rows the catalog has out of `options`.
@@ -112,6 +105,11 @@ ViewKeeper::~ViewKeeper() {
 void ViewKeeper::restore() {
     const QScopedValueRollback restoring(isRestoring_, true);
     awaited_ = model_.work().view();
+    // A place in another chunk of the session stays saved for that one.
+    if (awaited_.range && !model_.work().covers(*awaited_.range))
+        awaited_.range.reset();
+    if (awaited_.cursor && !model_.work().covers({*awaited_.cursor, *awaited_.cursor}))
+        awaited_.cursor.reset();
     // What the user or the command line has set in the meantime comes first.
     if (model_.showsAll() && !model_.cursor()) {
         if (awaited_.cursor)
@@ -147,11 +145,11 @@ void ViewKeeper::restoreRows() {
     const QScopedValueRollback restoring(isRestoring_, true);
     const RowCatalog& catalog = *model_.catalog();
     model_.changeRows([&](RowOptions& rows) {
-        for (const RowKey row : takeFound(catalog, awaited_.pinned)) {
+        for (const RowKey row : takeFound(awaited_.pinned)) {
             if (!rows.isPinned(row))
                 rows.pinned.push_back(row);
         }
-        for (const RowKey row : takeFound(catalog, awaited_.hidden))
+        for (const RowKey row : takeFound(awaited_.hidden))
             rows.hidden.insert(row);
         for (const ResourceRow& row : catalog.resources) {
             if (awaited_.options.erase("pinned/" + resourceName(catalog, row)) > 0 && !rows.isPinned(row.key))
@@ -160,7 +158,7 @@ void ViewKeeper::restoreRows() {
                 rows.hidden.insert(row.key);
         }
         rows.open.merge(takeFolds(catalog, awaited_.options));
-        const std::vector<ThreadId> moved = findThreads(catalog, awaited_.order);
+        const std::vector<ThreadId> moved = findThreads(catalog, awaited_.order, likenessFor(model_));
         if (std::find(moved.begin(), moved.end(), ThreadId::None) != moved.end())
             return;
         awaited_.order.clear();
@@ -175,7 +173,30 @@ void ViewKeeper::restoreRows() {
     known_->options.merge(now.options);
 }
 
-ViewSettings ViewKeeper::describe() const {
+std::vector<RowKey> ViewKeeper::takeFound(std::vector<ThreadKey>& keys) {
+    std::vector<RowKey> rows;
+    const std::vector<ThreadId> threads = findThreads(*model_.catalog(), keys, likenessFor(model_));
+    const std::vector<ThreadKey> asked = std::exchange(keys, {});
+    for (std::size_t i = 0; i < asked.size(); ++i) {
+        if (threads[i] == ThreadId::None) {
+            keys.push_back(asked[i]);
+            continue;
+        }
+        rows.push_back(RowKey::of(threads[i]));
+        if (std::vector<ThreadKey>& saved = keys_[threads[i]]; std::ranges::count(saved, asked[i]) == 0)
+            saved.push_back(asked[i]);
+    }
+    return rows;
+}
+
+const std::vector<ThreadKey>& ViewKeeper::keysOf(ThreadId thread) {
+    std::vector<ThreadKey>& keys = keys_[thread];
+    if (keys.empty())
+        keys.push_back(keyOf(*model_.catalog(), thread, model_.extent().begin));
+    return keys;
+}
+
+ViewSettings ViewKeeper::describe() {
     const RowCatalog& catalog = *model_.catalog();
     const RowOptions& rows = model_.rowOptions();
     ViewSettings view{.filter = model_.filter().filter().text(), .symbolPaths = model_.symbolPaths()};
@@ -186,7 +207,7 @@ ViewSettings ViewKeeper::describe() const {
 
     const auto note = [&](RowKey row, std::vector<ThreadKey>& threads, const char* prefix) {
         if (model_.threadRow(threadOf(row)))
-            threads.push_back(keyOf(catalog, threadOf(row)));
+            std::ranges::copy(keysOf(threadOf(row)), std::back_inserter(threads));
         for (const ResourceRow& resource : catalog.resources) {
             if (resource.key == row)
                 view.options[prefix + resourceName(catalog, resource)] = "yes";
@@ -202,8 +223,8 @@ ViewSettings ViewKeeper::describe() const {
     for (const RowMove& move : rows.moves) {
         if (!model_.threadRow(threadOf(move.row)) || !model_.threadRow(threadOf(move.anchor)))
             continue;
-        view.order.push_back(keyOf(catalog, threadOf(move.row)));
-        view.order.push_back(keyOf(catalog, threadOf(move.anchor)));
+        view.order.push_back(keysOf(threadOf(move.row)).front());
+        view.order.push_back(keysOf(threadOf(move.anchor)).front());
         view.options[movesKey] += move.below ? 'b' : 'a';
     }
 

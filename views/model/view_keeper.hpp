@@ -15,7 +15,10 @@ private:
     void restore();
     /// The saved rows that have been read by now.
     void restoreRows();
-    ViewSettings describe() const;
+    /// Takes the threads that have been read out of `keys`.
+    std::vector<RowKey> takeFound(std::vector<ThreadKey>& keys);
+    const std::vector<ThreadKey>& keysOf(ThreadId thread);
+    ViewSettings describe();
     void save();
 
     TraceModel& model_;
@@ -23,6 +26,9 @@ private:
     std::optional<ViewSettings> known_;
     /// The saved rows that have not been read yet.
     ViewSettings awaited_;
+    /// What each thread is saved as. That differs from what the catalog says now if more or less of the trace was known
+    /// then, and only the saved key can be taken out of the file again.
+    std::map<ThreadId, std::vector<ThreadKey>> keys_;
     bool isRestoring_ = false;
     QTimer timer_;
 };

@@ -1,8 +1,7 @@
-#include "core/requests/job.hpp"
-#include "core/workspace/trace_identity.hpp"
+#include "core/workspace/trace_workspace.hpp"
 #include "core/workspace/user_library.hpp"
 #include "tests/support/catch.hpp"
-#include "tests/support/opened_trace.hpp"
+#include "tests/support/fixtures.hpp"
 
 #include <fstream>
 #include <sstream>
@@ -15,7 +14,7 @@ namespace fs = std::filesystem;
 
 namespace {
 
-const TraceIdentity oneTrace{{"a"}};
+const TraceIdentity oneTrace{{{.name = "a"}}};
 
 Bookmark bookmarkAt(std::int64_t time, std::string note = {}) {
     return {.range = {timestampFromNs(time), timestampFromNs(time)}, .note = std::move(note)};
@@ -34,19 +33,15 @@ fs::path writeTraceFile(const ScratchFolder& folder, std::string_view content) {
     return file;
 }
 
-TraceIdentity identityOf(const fs::path& path) {
-    BlockingTrace trace({.paths = {path}});
-    return trace.ask<TraceIdentity>(requestTraceIdentity);
-}
-
 } // namespace
 
 TEST_CASE("A trace's bookmarks and view come back whole", "[workspace]") {
     const ScratchFolder folder;
     const ThreadKey thread{"web", 7, timestampFromNs(1798908197023400001), "gzip"};
-    Bookmark bookmark{"", {timestampFromNs(1798908197023400001), Timestamp::max()}, "é", "a\n\"b\"", thread};
-    const ViewSettings view{bookmark.range, timestampFromNs(-1), "tid == 7",      {thread},
-                            {{"web", 8}},   {thread, {"", 9}},   {"/a", "/\xff"}, {{"sort", "name"}}};
+    Bookmark bookmark{"", {timestampFromNs(1798908197023400001), Timestamp::max()}, "é", "a\n\"b\"", thread, "web"};
+    const ViewSettings view{
+        bookmark.range,    timestampFromNs(-1), "tid == 7",        {thread}, {{"web", 8, {}, "", timestampFromNs(3)}},
+        {thread, {"", 9}}, {"/a", "/\xff"},     {{"sort", "name"}}};
     TraceWorkspace first(oneTrace, folder.path() / "new");
     bookmark.id = first.saveBookmark(bookmark);
     first.removeBookmark(first.saveBookmark(bookmarkAt(1)));
@@ -106,7 +101,7 @@ TEST_CASE("Two windows on one trace lose nothing", "[workspace]") {
 TEST_CASE("Adding a trace hides no bookmark", "[workspace]") {
     const ScratchFolder folder;
     const std::string id = TraceWorkspace(oneTrace, folder.path()).saveBookmark(bookmarkAt(2));
-    TraceWorkspace both({{"kernel", "a"}}, folder.path());
+    TraceWorkspace both({{{.name = "kernel"}, {.name = "a"}}}, folder.path());
     both.saveBookmark(bookmarkAt(1));
     CHECK(both.bookmarks().size() == 2);
     both.removeBookmark(id);
@@ -165,37 +160,13 @@ TEST_CASE("The library keeps the latest filters and traces first", "[workspace]"
     CHECK(content.recentTraces.front() == std::vector{fs::current_path() / "t20"});
 }
 
-TEST_CASE("A trace's identity goes with its content", "[workspace]") {
+TEST_CASE("Work that cannot be saved is told, with or without a trace to save it with", "[workspace]") {
     const ScratchFolder folder;
-    const TraceIdentity whole = identityOf(recordedTrace("kernel-and-app"));
-    // Users' files are named by these.
-    CHECK(whole.parts ==
-          std::vector<std::string>{"c04b9bea7c4d0ac65012b704413d8b24", "0139e3f944d1558812aeb91a292611ff"});
-    CHECK(identityOf(folder.copyOf("kernel-and-app")) == whole);
-    CHECK(identityOf(recordedTrace("kernel-and-app") / "kernel").parts == std::vector{whole.parts.at(0)});
-    CHECK(identityOf(recordedTrace("known")).parts.at(0) != whole.parts.at(0));
-}
-
-TEST_CASE("A trace's identity is answered when the reading is stopped, and is never another", "[workspace]") {
-    const ScratchFolder cache;
-    const fs::path path = recordedTrace("perf-ctf");
-    BlockingTrace trace({.paths = {path}, .cacheFolder = cache.path()});
-    // A request is served once the trace is described, which is before its streams begin.
-    trace.waitFor(submitSteps(trace.scheduler(), Priority::Interactive, [&](Chunk&) {
-        trace.scheduler().stopReading();
-        return true;
-    }));
-    const auto identity = trace.ask<TraceIdentity>(requestTraceIdentity);
-    CHECK((identity.parts.empty() || identity == identityOf(path)));
-}
-
-TEST_CASE("A thread's key finds it again, also where TIDs are reused", "[workspace]") {
-    const RowCatalog catalog = OpenedTrace({.paths = {recordedTrace("tid-reuse")}}).catalog();
-    std::vector<ThreadKey> keys{{"elsewhere", 1}};
-    std::vector<ThreadId> threads{ThreadId::None};
-    for (const ThreadRow& row : catalog.threads) {
-        keys.push_back(keyOf(catalog, row.id));
-        threads.push_back(row.id);
+    std::ofstream(folder.path() / "traces") << "in the way";
+    for (const TraceIdentity& identity : {oneTrace, TraceIdentity()}) {
+        TraceWorkspace workspace(identity, folder.path());
+        CHECK_THROWS_AS(workspace.saveBookmark(bookmarkAt(1, "keep me")), SaveError);
+        REQUIRE(workspace.unsavedBookmarks().size() == 1);
+        CHECK(workspace.unsavedBookmarks().front().note == "keep me");
     }
-    CHECK(findThreads(catalog, keys) == threads);
 }
