@@ -71,6 +71,7 @@ public:
 
     void thread(CLI::App& app) {
         app.add_option("--tid", line_.thread.tid, "The thread with this TID")->type_name("N");
+        app.add_option("--pid", line_.thread.pid, "The threads of the process with this PID")->type_name("N");
         app.add_option("--comm", line_.thread.comm, "The thread with this name")->type_name("NAME");
         app.add_option("--host", line_.thread.host, "Its host, where there are several")->type_name("NAME");
     }
@@ -170,6 +171,8 @@ void declareGrammar(CLI::App& app, CommandLine& line) {
     grammar.at(state, "The moment")->required();
 
     declareAnalyses(grammar, line);
+
+    grammar.traceCommand(Command::Bookmarks, "bookmarks", "List the bookmarks and notes that were saved for a trace");
 
     grammar.command(Command::Cache, "cache", "Show or clear the folder of indexes")
         .add_flag("--clear", line.clear, "Remove the indexes that are not open");
