@@ -3,7 +3,6 @@
 #include "app/cli/output.hpp"
 #include "core/base/errors.hpp"
 #include "core/base/text.hpp"
-#include "core/base/time_text.hpp"
 #include "core/queries/summary.hpp"
 
 #include <fmt/core.h>
@@ -59,9 +58,6 @@ std::vector<ChosenThread> chosenThreads(CommandTrace& trace, const CommandLine& 
 
 Scope scopeOf(CommandTrace& trace, const CommandLine& line) {
     Scope scope{trace.range(line)};
-    if (scope.range.end < trace.whole().begin || scope.range.begin > trace.whole().end)
-        complain(fmt::format("The range is outside the trace, which runs from {} to {}.",
-                             formatSeconds(trace.whole().begin), formatSeconds(trace.whole().end)));
     if (line.cpu)
         scope.cpu = chosenCpu(trace, line);
     if (line.thread.namesThreads() || (!line.thread.host.empty() && !line.cpu))

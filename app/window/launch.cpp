@@ -65,6 +65,11 @@ void Launch::openTraces() {
         tab.keeper.reset();
     model_ = &tab.model;
     model_->filter().set(filter);
+    connect(&model_->filter(), &EventFilter::doubted, this, [this] {
+        if (model_->filter().filter().text() == options_.filter)
+            for (const FilterDoubt& doubt : model_->filter().doubts())
+                Q_EMIT warned("--filter: " + displayText(doubt.message));
+    });
     connect(model_, &TraceModel::dataChanged, this, [this] {
         if (model_->hasEvents())
             guarded([this] { applyTimes(*model_); });
@@ -80,16 +85,26 @@ void Launch::applyTimes(TraceModel& model) {
     const std::optional<Timestamp> at = timeOption("--at", options_.at, all);
     if (begin && end && *end < *begin)
         throw InputError("--end lies before --begin.");
-    if (!model.isReading() && ((begin && *begin > all.end) || (end && *end < all.begin) || (at && !all.contains(*at))))
-        throw InputError(std::string(at && !all.contains(*at) ? "--at" : "The range") +
-                         " lies outside the trace, which lasts " + formatDuration(all.length()) + " from " +
-                         formatSeconds(all.begin) + '.');
+    // Only the end of the reading tells what lies outside the trace, and the view is then set again.
+    for (const auto& [option, text] :
+         {std::pair("--begin ", options_.begin), {"--end ", options_.end}, {"--at ", options_.at}})
+        if (const auto outside = text.empty() || model.isReading() ? std::nullopt : explainOutside(text, all)) {
+            warn(option + displayText(*outside));
+            timesAreApplied_ = false;
+        }
     if (std::exchange(timesAreApplied_, true))
         return;
     if (at)
-        model.setCursor({*at});
+        model.setCursor({model.isReading() ? *at : std::clamp(*at, all.begin, all.end)});
+    const TimeRange range{begin.value_or(all.begin), end.value_or(all.end)};
+    const bool showsNothing = range.end < all.begin || (!model.isReading() && range.begin > all.end);
     if (begin || end)
-        model.showRange({begin.value_or(all.begin), end.value_or(all.end)});
+        model.showRange(showsNothing ? all : range);
+}
+
+void Launch::warn(const QString& sentence) {
+    Q_EMIT model_->notice(sentence);
+    Q_EMIT warned(sentence);
 }
 
 void Launch::saveScreenshotIfDrawn() {

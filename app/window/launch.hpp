@@ -21,6 +21,8 @@ public:
 Q_SIGNALS:
     /// The program is to end with this status, after printing the sentence if there is one.
     void finished(int status, const QString& sentence);
+    /// An option does not fit the trace. The window shows the sentence too.
+    void warned(const QString& sentence);
 
 private:
     void start();
@@ -28,6 +30,7 @@ private:
     void guarded(const std::function<void()>& step);
     void openTraces();
     void applyTimes(TraceModel& model);
+    void warn(const QString& sentence);
     void saveScreenshotIfDrawn();
 
     MainWindow& window_;

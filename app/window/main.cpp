@@ -45,6 +45,8 @@ int main(int argc, char** argv) {
             std::fprintf(stderr, "weft: %s\n", qUtf8Printable(sentence));
         QApplication::exit(status);
     });
+    QObject::connect(&launch, &weft::Launch::warned,
+                     [](const QString& sentence) { std::fprintf(stderr, "weft: %s\n", qUtf8Printable(sentence)); });
     window.show();
     const int status = QApplication::exec();
     QThreadPool::globalInstance()->waitForDone();

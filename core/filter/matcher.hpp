@@ -34,7 +34,7 @@ public:
     Matcher& operator=(Matcher&&) noexcept;
     ~Matcher();
 
-    bool matches(const Index& index, const Event& event, const State* state = nullptr);
+    bool matches(const Index& index, const Event& event, const State* state);
 
 private:
     struct Memory;

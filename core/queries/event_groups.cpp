@@ -22,11 +22,11 @@ public:
             readers_.emplace_back(subject);
     }
 
-    void count(const Index& index, const Event& event) {
+    void count(const Index& index, const Event& event, const State& state) {
         // After a rebuild of the index, the event that met the damage comes again.
         if (event.position < next_ || event.isCopy ||
             !query_.scope.has(event.thread ? event.thread->id : ThreadId::None, event.cpu) ||
-            (!query_.filter.matchesAll() && !matcher_.matches(index, event)))
+            (!query_.filter.matchesAll() && !matcher_.matches(index, event, &state)))
             return;
         key_.clear();
         values_.clear();
@@ -135,7 +135,9 @@ Grouping Grouping::parse(std::string_view text) {
 Ticket requestEventGroups(Scheduler& scheduler, GroupQuery query, Receiver<std::optional<FigureTable>> receive) {
     ReplayRequest request{.start = query.scope.range.begin, .endTime = query.scope.range.end};
     const auto counter = std::make_shared<Counter>(std::move(query));
-    request.beforeUpdate = [counter](Chunk& chunk, const Event& event) { counter->count(chunk.index(), event); };
+    request.beforeUpdate = [counter](Chunk& chunk, const Event& event) {
+        counter->count(chunk.index(), event, chunk.replay().state());
+    };
     request.afterUpdate = [counter](Chunk&, const Event&) { return !counter->isFull(); };
     request.afterRequest = [counter, receive = std::move(receive)](Chunk& chunk) {
         chunk.deliver(receive, counter->isFull() ? std::nullopt : std::optional(counter->table()));

@@ -108,6 +108,9 @@ TEST_CASE("Times can be typed and pasted in every form") {
 
     enter("+9s");
     CHECK_CONTAINS(driver.statusMessage(), "outside the trace");
+    driver.press("Escape");
+    enter("0.5");
+    CHECK_CONTAINS(driver.statusMessage(), "Did you mean +0.5s");
     CHECK(driver.model().cursor()->time == known::pingerWakes);
 }
 

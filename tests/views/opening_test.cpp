@@ -194,10 +194,19 @@ TEST_CASE("A wrong call ends with status 2, and an unreadable trace with 1") {
     CHECK_CONTAINS(sentence, "--at");
     CHECK(launch(driver, {.traces = trace, .begin = "+1s", .end = "+1ms"}).first == 2);
     CHECK(launch(driver, {.traces = trace, .view = "nothing"}).first == 2);
-    CHECK(launch(driver, {.traces = trace, .at = "+9s"}).first == 2);
     CHECK(launch(driver, {.traces = trace, .filter = "(cpu == 1"}).first == 2);
     CHECK(launch(driver, {.traces = {scratch.path()}, .screenshot = scratch.path() / "a.png"}).first == 1);
     CHECK(!std::filesystem::exists(scratch.path() / "a.png"));
+}
+
+TEST_CASE("A time outside the trace gets a warning, and the window opens") {
+    const ScratchFolder scratch;
+    Driver driver;
+    const LaunchOptions options{
+        .traces = {recordedTrace("known")}, .at = "0.5", .screenshot = scratch.path() / "a.png"};
+    CHECK(launch(driver, options).first == 0);
+    CHECK_CONTAINS(driver.statusMessage(), "--at 0.5 is outside the trace. Did you mean +0.5s");
+    CHECK(driver.model().cursor()->time == known::first);
 }
 
 TEST_CASE("The properties tell where a trace is from and what it lost") {

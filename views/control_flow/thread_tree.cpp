@@ -1,5 +1,6 @@
 #include "views/control_flow/thread_tree.hpp"
 
+#include "core/state/thread.hpp"
 #include "views/model/trace_model.hpp"
 
 #include <absl/strings/ascii.h>
@@ -32,7 +33,9 @@ public:
     bool matches(const ThreadRow& thread) const {
         return isEmpty() || std::any_of(terms_.begin(), terms_.end(), [&](const Term& term) {
                    const auto inName = [&term](const std::string& name) {
-                       return absl::AsciiStrToLower(name).find(term.text) != std::string::npos;
+                       const std::string lower = absl::AsciiStrToLower(name);
+                       return lower.find(term.text) != std::string::npos ||
+                              (lower.size() == longestThreadName && term.text.starts_with(lower));
                    };
                    if (term.number && (term.number == thread.tid || term.number == thread.pid ||
                                        term.number == thread.vtid || term.number == thread.pidNamespace))

@@ -2,6 +2,7 @@
 
 #include "core/base/errors.hpp"
 #include "core/base/time_text.hpp"
+#include "views/common/text.hpp"
 
 #include <QRegularExpression>
 
@@ -132,8 +133,9 @@ void Navigator::goToText(const QString& text) {
     if (last < first)
         throw InputError("The range ends before it begins.");
     if (last < all.begin || first > all.end)
-        throw InputError("That is outside the trace, which runs from " + model_.timeText(all.begin).toStdString() +
-                         " to " + model_.timeText(all.end).toStdString() + ".");
+        throw InputError(explainOutside(parts.front().toStdString(), all).value_or(""));
+    if (const auto outside = explainOutside((first < all.begin ? parts.front() : parts.back()).toStdString(), all))
+        Q_EMIT model_.notice(displayText(*outside));
     if (first == last)
         model_.goTo({first, {}, model_.cursor() ? model_.cursor()->row : std::nullopt});
     else

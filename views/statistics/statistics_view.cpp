@@ -1,6 +1,7 @@
 #include "views/statistics/statistics_view.hpp"
 
 #include "core/queries/event_groups.hpp"
+#include "core/queries/filter_doubts.hpp"
 #include "core/queries/function_table.hpp"
 #include "views/analysis/analysis_links.hpp"
 #include "views/analysis/charts.hpp"
@@ -171,6 +172,11 @@ Ticket StatisticsView::askGroups() {
     try {
         GroupQuery query{scope_->scope(), Grouping::parse(groupBy_->text().toStdString()), model_.filter().filter()};
         take({}, "Counting…");
+        groupDoubts_ = requestSubjectDoubts(model_.scheduler(), query.grouping.subjects,
+                                            [this](const std::vector<std::string>& doubts) {
+                                                if (!doubts.empty())
+                                                    Q_EMIT model_.notice(displayText(doubts.front()));
+                                            });
         return requestEventGroups(model_.scheduler(), std::move(query), [take](std::optional<FigureTable> groups) {
             const QString whyEmpty = groups ? "No event matches in this range." : htmlText(tooManyGroups());
             take(std::move(groups), whyEmpty);

@@ -42,6 +42,7 @@ private:
     std::vector<std::uint32_t> barRows_;
     Refresher& groupsRequest_;
     Refresher& usageRequest_;
+    Ticket groupDoubts_;
 };
 
 } // namespace weft

@@ -1,7 +1,5 @@
 #include "core/state/bindings/error_names.hpp"
 
-#include <absl/strings/ascii.h>
-
 #include <array>
 #include <cstring>
 
@@ -23,14 +21,6 @@ std::string_view errorName(std::int64_t result) {
     const char* name =
         -result >= firstInternal ? internalErrors[-result - firstInternal] : strerrorname_np(static_cast<int>(-result));
     return name ? name : "";
-}
-
-std::optional<std::int64_t> resultNamed(std::string_view name) {
-    const std::string upperCase = absl::AsciiStrToUpper(std::string(name));
-    for (std::int64_t result = -1; upperCase.starts_with('E') && result >= -lastError; --result)
-        if (errorName(result) == upperCase)
-            return result;
-    return std::nullopt;
 }
 
 } // namespace weft
