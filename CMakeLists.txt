@@ -1,8 +1,9 @@
 cmake_minimum_required(VERSION 3.25)
 
-find_program(CMAKE_CXX_COMPILER_LAUNCHER ccache)
-if(NOT CMAKE_CXX_COMPILER_LAUNCHER)
-  set(CMAKE_CXX_COMPILER_LAUNCHER "")
+find_program(WEFT_CCACHE ccache)
+if(WEFT_CCACHE)
+  # Without this, ccache keeps nothing that uses a precompiled header.
+  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_SLOPPINESS=pch_defines,time_macros ${WEFT_CCACHE})
 endif()
 
 project(Weft VERSION 0.1.0 DESCRIPTION "A viewer for Linux kernel traces" LANGUAGES CXX)

@@ -45,6 +45,16 @@ function(weft_sources variable)
   set(${variable} ${files} PARENT_SCOPE)
 endfunction()
 
+# Parses once for `target` the libraries' headers that nearly every file needs, and any further ones that are given.
+# Files still include what they use: the linter reads them without this.
+function(weft_precompile target)
+  target_precompile_headers(${target} PRIVATE
+    <absl/container/flat_hash_map.h> <absl/container/flat_hash_set.h> <absl/container/inlined_vector.h> <fmt/format.h>
+    <algorithm> <chrono> <deque> <filesystem> <functional> <map> <memory> <optional> <span> <stop_token> <string>
+    <variant> <vector> ${ARGN})
+endfunction()
+set(WEFT_QT_HEADERS <QAction> <QApplication> <QBoxLayout> <QLabel> <QMenu> <QMouseEvent> <QPainter> <QTimer> <QWidget>)
+
 # Unpacks the trace NAME.tar.xz to `folder`/NAME when the project is configured.
 function(weft_unpack archive folder)
   cmake_path(GET archive FILENAME name)

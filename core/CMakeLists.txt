@@ -12,6 +12,7 @@ file(GLOB import_sources CONFIGURE_DEPENDS import/*.cpp)
 add_library(weft_core STATIC ${sources} ${import_sources})
 # Packing neighbouring fields into vector registers makes the state machine wait for its own stores.
 target_compile_options(weft_core PRIVATE -fno-tree-slp-vectorize)
+weft_precompile(weft_core)
 target_include_directories(weft_core PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(weft_core
   PUBLIC absl::flat_hash_map absl::flat_hash_set absl::strings absl::time

@@ -2,4 +2,5 @@
 weft_sources(sources .)
 add_executable(weft ${sources})
 target_link_libraries(weft PRIVATE weft_command_line)
+weft_precompile(weft <nlohmann/json.hpp>)
 add_dependencies(weft weft-decoder weft-window)

@@ -40,6 +40,9 @@ ThreadId theThread(CommandTrace& trace, const CommandLine& line, TimeRange range
 }
 
 void printAsJson(const Explanation& explanation) {
+    JsonValue reasons = JsonValue::object();
+    for (const auto& [reason, duration] : explanation.reasons)
+        reasons[std::string(nameOf(reason))] = duration.count();
     const JsonValue head{{"host", jsonOf(explanation.host)},
                          {"tid", explanation.thread.tid},
                          {"name", jsonOf(explanation.thread.name)},
@@ -47,7 +50,8 @@ void printAsJson(const Explanation& explanation) {
                          {"end_ns", toNs(explanation.range.end)},
                          {"summary", explanation.summary},
                          {"priority_inversion", std::ranges::any_of(explanation.causes, &Cause::isInversion)},
-                         {"path_is_whole", explanation.pathIsWhole()}};
+                         {"reasons", reasons},
+                         {"path_is_whole", !explanation.pathIsSummary}};
     // The tables can be too long for a tree of values, so they are written into the object's text.
     std::string text = head.dump(2, ' ', false, JsonValue::error_handler_t::replace);
     text.erase(text.rfind('\n'));
@@ -61,6 +65,8 @@ void printText(const Explanation& explanation, std::size_t count) {
                       formatSeconds(range.end), formatDuration(range.length())));
     for (const std::string& sentence : explanation.summary)
         print(printable(sentence) + '\n');
+    if (explanation.reasons.size() > 1)
+        print(fmt::format("By reason: {}.\n", reasonsText(explanation)));
     print("\n");
     for (std::size_t index = 0; index < std::min(count, explanation.causes.size()); ++index) {
         const Cause& cause = explanation.causes[index];
@@ -74,8 +80,8 @@ void printText(const Explanation& explanation, std::size_t count) {
 } // namespace
 
 void runWhy(const CommandLine& line) {
-    if (!line.thread.tid && line.thread.comm.empty())
-        throw InputError("why needs a thread: give --tid N or --comm NAME.");
+    if (!line.thread.namesThreads())
+        throw InputError("why needs a thread: give --tid N, --pid N or --comm NAME.");
     CommandTrace trace(line);
     const TimeRange range = line.at.empty() ? trace.range(line) : TimeRange{trace.time(line.at), trace.time(line.at)};
     WhyQuery query{theThread(trace, line, range), range};

@@ -33,13 +33,19 @@ FigureTable causeTable(const Explanation& explanation) {
     addBlame(builder, std::identity());
     builder.add({"held_by_tid", "Holder's TID", Unit::Id, detail},
                 [](const Cause& cause) { return cause.holder ? cause.holder->tid : unknownFigure; });
-    builder.add({"held_by_priority", "Holder's priority", Unit::Id, detail},
+    builder.add({"held_by_priority", "Holder's priority", Unit::Priority, detail},
                 [](const Cause& cause) { return cause.holder ? cause.holder->priority : std::nullopt; });
-    builder.add({"priority", "Priority", Unit::Id, detail}, [](const Cause& cause) { return cause.thread.priority; });
+    builder.add({"held_in", "Holder's call", Unit::Text, detail}, &Cause::holderCall);
+    builder.add({"priority", "Priority", Unit::Priority, detail},
+                [](const Cause& cause) { return cause.thread.priority; });
     builder.add({"cpu", "CPU", Unit::Id, detail}, [](const Cause& cause) { return numberOf(cause.cpu); });
     builder.add({"device", "Device", Unit::Text, detail}, &Cause::device);
     builder.add({"note", "Note", Unit::Text, detail}, [](const Cause& cause) {
-        return cause.isInversion ? "priority inversion" : cause.isInferred ? "inferred" : "";
+        return cause.isInversion      ? "priority inversion"
+               : cause.isInferred     ? "inferred"
+               : cause.isLateTimer    ? "late timer"
+               : cause.outranksHolder ? "lower priority"
+                                      : "";
     });
     return table;
 }

@@ -1,6 +1,5 @@
 #include "core/analysis/cause_wording.hpp"
 
-#include "core/analysis/recorded.hpp"
 #include "core/base/text.hpp"
 #include "core/base/time_text.hpp"
 #include "core/requests/titles.hpp"
@@ -36,6 +35,15 @@ bool isInversion(const Cause& cause) {
     return isRealTime(*asker) && holder > *asker && cause.thread.priority.value_or(holder) >= holder;
 }
 
+std::vector<std::pair<Reason, Duration>> sumByReason(const std::vector<Cause>& causes) {
+    std::map<Reason, Duration> sums;
+    for (const Cause& cause : causes)
+        sums[cause.reason] += cause.duration;
+    std::vector<std::pair<Reason, Duration>> reasons(sums.begin(), sums.end());
+    std::ranges::stable_sort(reasons, std::greater(), &std::pair<Reason, Duration>::second);
+    return reasons;
+}
+
 class Wording {
 public:
     Wording(const Index& index, const Findings& findings) : index_(index), findings_(findings) {}
@@ -45,7 +53,8 @@ public:
         Explanation result{.thread = participant(findings_.thread, findings_.range.begin),
                            .host = index_.bindings.hostNames()[raw(host)],
                            .range = findings_.range,
-                           .path = findings_.path};
+                           .path = findings_.path,
+                           .pathIsSummary = findings_.pathIsSummary};
         std::vector<std::uint32_t> ranking(findings_.totals.size());
         std::iota(ranking.begin(), ranking.end(), 0);
         std::ranges::stable_sort(ranking, std::greater(),
@@ -57,10 +66,11 @@ public:
         }
         for (PathStep& step : result.path)
             step.cause = rankOf[step.cause];
+        result.reasons = sumByReason(result.causes);
 
         if (!ranking.empty())
             result.summary = story(result, findings_.totals[ranking.front()]);
-        result.lacks = lacks(result, TraceCoverage(index_).hosts[raw(host)]);
+        result.lacks = lacks(result, index_.notes.coverage(host, result.range));
         return result;
     }
 
@@ -87,6 +97,9 @@ private:
                     .object = index_.text(blame.object == NameId::None ? blame.device : blame.object),
                     .device = index_.text(blame.device),
                     .cpu = total.cpu,
+                    .outranksHolder = blame.outranksHolder,
+                    .holderCall = index_.text(blame.holderCall),
+                    .isLateTimer = blame.isLateTimer,
                     .isInferred = blame.isInferred};
         if (blame.holder != ThreadId::None)
             cause.holder = participant(blame.holder, time);
@@ -108,10 +121,22 @@ private:
             return fmt::format("{} waited for {}", who, cpuText(cause.cpu));
         if (cause.holder->tid == 0)
             return fmt::format("{} waited for {} to come out of idle", who, cpuText(cause.cpu));
+        if (cause.outranksHolder)
+            return fmt::format("{} was kept off {} by {}, which has a lower priority and did not give way{}",
+                               withPriority(cause.thread), cpuText(cause.cpu), withPriority(*cause.holder),
+                               cause.holderCall.empty() ? "" : " in " + cause.holderCall);
         if (cause.thread.priority == defaultPriority && cause.holder->priority == defaultPriority)
             return fmt::format("{} was kept off {} by {}", who, cpuText(cause.cpu), cause.holder->title);
         return fmt::format("{} was kept off {} by {}", withPriority(cause.thread), cpuText(cause.cpu),
                            withPriority(*cause.holder));
+    }
+
+    static std::string lateTimer(const Cause& cause) {
+        const std::string how = !cause.device.empty() ? fmt::format("was stuck in the {} handler", cause.device)
+                                : cause.holder        ? "took no timer interrupt while it ran " + cause.holder->title
+                                                      : "was silent";
+        return fmt::format("{} woke late{}: {} {}", cause.thread.title, cause.call.empty() ? "" : " from " + cause.call,
+                           cpuText(cause.cpu), how);
     }
 
     std::string sentence(const Cause& cause, const Blame& blame) const {
@@ -124,10 +149,13 @@ private:
         const auto waitedFor = [&](std::string_view what) {
             return fmt::format("{} waited{} for {}", who, where, what);
         };
+        const std::string doubt = cause.isInferred ? ", it seems" : "";
+        if (cause.isLateTimer)
+            return lateTimer(cause) + doubt;
         switch (cause.reason) {
         case Reason::Running: return cause.call.empty() ? who + " ran" : fmt::format("{} ran in {}", who, cause.call);
-        case Reason::WaitingForCpu: return waitForCpu(cause);
-        case Reason::Timer: return waitedFor(cause.isInferred ? "a timer, it seems" : "a timer");
+        case Reason::WaitingForCpu: return waitForCpu(cause) + doubt;
+        case Reason::Timer: return waitedFor("a timer" + doubt);
         case Reason::Disk:
             return waitedFor(cause.device.empty() || cause.device == "BLOCK" ? "a disk" : "disk " + cause.device);
         case Reason::Network: return waitedFor("the network");
@@ -161,7 +189,7 @@ private:
             }
             sentences.push_back(text + '.');
         }
-        sentences.push_back(fmt::format("{}: {}.", main.sentence, share(main)));
+        sentences.push_back(fmt::format("{}{} {}.", main.sentence, main.isLateTimer ? ", for" : ":", share(main)));
 
         // One that cost less than this part of the time is marked among the causes, and is not the story.
         constexpr int notablePart = 20;
@@ -173,11 +201,13 @@ private:
         return sentences;
     }
 
-    static std::vector<Topic> lacks(const Explanation& result, const Recorded& host) {
+    static std::vector<Topic> lacks(const Explanation& result, const Coverage& host) {
         const auto any = [&](auto test) { return std::ranges::any_of(result.causes, test); };
         const bool unknown = any([](const Cause& cause) { return cause.reason == Reason::Unknown; });
         const bool vague = any([](const Cause& cause) {
-            return cause.isInferred || (cause.reason == Reason::Interrupt && cause.device.empty());
+            return cause.reason == Reason::Timer
+                       ? cause.isInferred
+                       : cause.reason == Reason::Interrupt && cause.device.empty() && !cause.isLateTimer;
         });
         std::vector<Topic> topics;
         for (const auto& [topic, matters] :

@@ -1,5 +1,6 @@
 #include "core/analysis/figure_table.hpp"
 
+#include "core/base/priority.hpp"
 #include "core/base/text.hpp"
 #include "core/base/time_text.hpp"
 
@@ -29,6 +30,7 @@ std::string FigureColumn::display(std::size_t row) const {
     case Unit::Bytes: return formatBytes(numbers[row]);
     case Unit::Length: return formatDuration(Duration(numbers[row]));
     case Unit::Time: return formatSeconds(timestampFromNs(numbers[row]));
+    case Unit::Priority: return priorityText(static_cast<int>(numbers[row]));
     case Unit::Id: break;
     }
     return std::to_string(numbers[row]);

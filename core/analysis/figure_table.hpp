@@ -23,6 +23,7 @@ enum class Unit : std::uint8_t {
     Bytes,
     Length, ///< Of time, in nanoseconds.
     Time,
+    Priority, ///< On the kernel's scale.
 };
 
 struct ColumnTitle {

@@ -15,19 +15,38 @@ void Findings::add(TimeRange step, const Blame& blame, CpuId cpu, std::span<cons
 
     if (last_ && last_->cause == entry->second) {
         last_->range.end = step.end;
-        if (path.back().range.begin == last_->range.begin)
-            path.back() = *last_;
+        path.back().range.end = step.end;
     } else {
         ++total.count;
         last_ = {step, blame.thread, entry->second};
-        if (path.size() < maxPathSteps)
-            path.push_back(*last_);
+        if (path.size() == maxPathSteps)
+            summarisePath();
+        path.push_back(*last_);
     }
     if (last_->range.length() > total.longest.length()) {
         total.longest = last_->range;
         total.waiters.assign(waiters.begin(),
                              waiters.begin() + std::min<std::ptrdiff_t>(std::ssize(waiters), waitersKept));
     }
+}
+
+void Findings::summarisePath() {
+    // At most a quarter of the steps are this long, and each leaves at most one shorter run beside it.
+    const Duration grain = range.length() / static_cast<std::int64_t>(maxPathSteps / 4) + nanosecond;
+    std::vector<PathStep> summary;
+    absl::flat_hash_map<std::uint32_t, Duration> times;
+    for (auto step = path.begin(); step != path.end();) {
+        PathStep run = *step;
+        times.clear();
+        do {
+            if ((times[step->cause] += step->range.length()) > times.at(run.cause))
+                run = {run.range, step->thread, step->cause};
+            run.range.end = step->range.end;
+        } while (++step != path.end() && run.range.length() < grain && step->range.length() < grain);
+        summary.push_back(run);
+    }
+    path = std::move(summary);
+    pathIsSummary = true;
 }
 
 } // namespace weft

@@ -21,13 +21,17 @@ struct Blame {
     bool isUnseen = false;
     /// Of Interrupt: the handler cut into the thread's time on a CPU, and did not end a wait.
     bool isOnCpu = false;
+    // As in Cause.
+    bool isLateTimer = false;
+    bool outranksHolder = false;
+    NameId holderCall = NameId::None;
 
     bool operator==(const Blame&) const = default;
 
     template <class Hash>
     friend Hash AbslHashValue(Hash hash, const Blame& blame) {
         return Hash::combine(std::move(hash), blame.thread, blame.reason, blame.call, blame.object, blame.device,
-                             blame.holder);
+                             blame.holder, blame.holderCall);
     }
 };
 
@@ -63,8 +67,11 @@ public:
     std::vector<Total> totals;
     /// `PathStep::cause` is an index into `totals`.
     std::vector<PathStep> path;
+    bool pathIsSummary = false;
 
 private:
+    void summarisePath();
+
     absl::flat_hash_map<Blame, std::uint32_t> numbers_;
     std::optional<PathStep> last_;
 };

@@ -64,7 +64,7 @@ FigureTable tableOf(const Index& index, const LatencyKind& kind, const std::vect
         builder.add({"bytes", "Size", Unit::Bytes},
                     [&](const Span& span) { return isSized(span) ? std::abs(span.value) : unknownFigure; });
     } else if (kind.span == SpanKind::Wakeup || kind.span == SpanKind::Timeslice) {
-        builder.add({"priority", "Priority", Unit::Id}, [&](const Span& span) -> std::int64_t {
+        builder.add({"priority", "Priority", Unit::Priority}, [&](const Span& span) -> std::int64_t {
             const std::int16_t priority = index.tables.priorities.at(*index.file, span.thread, span.range.end);
             return priority == unknownPriority ? unknownFigure : priority;
         });

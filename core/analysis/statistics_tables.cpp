@@ -103,6 +103,20 @@ private:
         return totals_.scope.cpu == CpuId::None || !(isOffCpu || figure == BytesRead || figure == BytesWritten);
     }
 
+    /// A zero means nothing for a thread that a filter leaves out, or a CPU that was not recorded.
+    bool isInSight(const FigureRow& row, Figure figure) const {
+        const Figures& figures = *row.figures;
+        if (figure == Threads || figure == Life || figure == Unknown || figure == Events || figure == LostEvents)
+            return true;
+        const Recorded& host = totals_.coverage.hosts[raw(row.host)];
+        if (row.cpu != CpuId::None)
+            return figures[Events] > 0 || figures[Unknown] < totals_.scope.range.length().count() ||
+                   !host.has(Topic::Switches);
+        const bool isOutsider =
+            row.identity && host.reach != Reach::AllThreads && figures[OnCpu] == 0 && figures[Unknown] == figures[Life];
+        return !isOutsider;
+    }
+
     void addFigures(TableBuilder<FigureRow>& builder, FigureList figures) const {
         for (const Figure figure : figures) {
             if (!fitsScope(figure))
@@ -113,7 +127,7 @@ private:
             ColumnTitle title = columnOf(figure);
             title.isDetail &= figure != LongestTimeslice || totals_.scope.cpu == CpuId::None;
             builder.add(std::move(title), [&](const FigureRow& row) {
-                return known[raw(row.host)] ? (*row.figures)[figure] : unknownFigure;
+                return known[raw(row.host)] && isInSight(row, figure) ? (*row.figures)[figure] : unknownFigure;
             });
         }
     }

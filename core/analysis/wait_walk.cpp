@@ -1,5 +1,6 @@
 #include "core/analysis/wait_walk.hpp"
 
+#include "core/analysis/late_timer.hpp"
 #include "core/analysis/scope.hpp"
 
 namespace weft {
@@ -11,6 +12,8 @@ constexpr std::uint32_t hasThread = stateBit(RowState::Busy) | stateBit(RowState
 
 /// A handler that delays a thread by less than this part of its wait is not worth a cause of its own.
 constexpr int negligiblePart = 10;
+
+constexpr Duration longestWayOutOfIdle = std::chrono::milliseconds(5);
 
 constexpr std::uint32_t onCpuStates() {
     std::uint32_t states = 0;
@@ -44,7 +47,7 @@ TimeRange rangeOf(const Index& index, const WhyQuery& query) {
 
 } // namespace
 
-WaitWalk::WaitWalk(const Index& index, const WhyQuery& query) : coverage_(index) {
+WaitWalk::WaitWalk(const Index& index, const WhyQuery& query) {
     findings_.thread = query.thread;
     findings_.range = rangeOf(index, query);
     visits_.push_back({query.thread, findings_.range});
@@ -86,7 +89,7 @@ void WaitWalk::step(const Index& index, WakeReader& wakeups) {
     else if (isOnCpu(state) || state == RowState::Idle)
         account(stretch.range.end, {thread, Reason::Running, label});
     else if (state == RowState::Runnable)
-        waitForCpu(index, stretch.range.end, stretch.range.end);
+        waitForCpu(index, stretch.range.end, stretch);
     else if (waitsForWakeup(state) || isUnborn)
         followWait(index, wakeups, stretch);
     else
@@ -105,10 +108,17 @@ void WaitWalk::followWait(const Index& index, WakeReader& wakeups, Stretch wait)
 
     // From when it was sent, the wake-up is on its way to a CPU.
     if (visits_.back().rest.begin >= wake->waker.sent)
-        return waitForCpu(index, runnable, next.value.state == RowState::Runnable ? next.range.end : runnable);
+        return waitForCpu(index, runnable,
+                          next.value.state == RowState::Runnable ? next : Stretch{{runnable, runnable}});
 
-    const Recorded& host = coverage_.hosts[raw(index.tables.threads[thread].identity.host)];
+    const Coverage host = index.notes.coverage(index.tables.threads[thread].identity.host, {runnable, runnable});
     const WakeSource source = sourceOf(index, host, rows_, *wake);
+    if (source.blame.reason == Reason::Timer && source.thread == ThreadId::None) {
+        if (const std::optional<LateTimer> late = findLateTimer(index, host, rows_, *wake, wait.range)) {
+            account(late->since, source.blame);
+            return account(wake->waker.sent, late->blame, wake->waker.cpu);
+        }
+    }
     // Two threads cannot wait for each other, but lost events can make it look so.
     const bool canFollow = source.thread != ThreadId::None && !visited_.contains(source.thread);
     account(canFollow ? std::min(source.threadSince, wake->waker.sent) : wake->waker.sent, source.blame);
@@ -123,16 +133,33 @@ void WaitWalk::followWait(const Index& index, WakeReader& wakeups, Stretch wait)
     visited_.insert(source.thread);
 }
 
-void WaitWalk::waitForCpu(const Index& index, Timestamp until, Timestamp arrival) {
+void WaitWalk::waitForCpu(const Index& index, Timestamp until, const Stretch& queued) {
     const auto [thread, rest] = visits_.back();
-    CpuId cpu = cpuRunning(index, thread, arrival);
-    if (cpu == CpuId::None)
-        cpu = cpuRunning(index, thread, rows_.at(index, RowKey::of(thread), rest.begin).range.begin - nanosecond);
-    Blame blame{thread, Reason::WaitingForCpu};
+    const CpuId queue = queued.value.state == RowState::Runnable ? queueOfLabel(queued.value.label) : CpuId::None;
+    const CpuId arrival = cpuRunning(index, thread, queued.range.end);
+    const Duration wholeWait = queued.range.end - rest.begin;
+    const Coverage host = index.notes.coverage(index.tables.threads[thread].identity.host, queued.range);
+    if (queue == CpuId::None) {
+        // It is taken to have waited where it then ran. But no CPU stays idle for long with a thread in its queue.
+        const Stretch first = arrival == CpuId::None ? Stretch() : rows_.at(index, RowKey::of(arrival), rest.begin);
+        const bool cameFromElsewhere = wholeWait > longestWayOutOfIdle && first.value.state == RowState::Idle;
+        return waitInQueue(index, cameFromElsewhere ? CpuId::None : arrival, until, wholeWait, false);
+    }
+    // Without its event, a move is taken to come at the end: a CPU fetches a thread in order to run it.
+    const bool movedUnseen = arrival != queue && arrival != CpuId::None && !host.has(Subtopic::Migrations);
+    waitInQueue(index, queue, until, wholeWait, movedUnseen);
+}
+
+void WaitWalk::waitInQueue(const Index& index, CpuId cpu, Timestamp until, Duration wholeWait, bool isInferred) {
+    const auto [thread, rest] = visits_.back();
+    Blame blame{.thread = thread, .reason = Reason::WaitingForCpu, .isInferred = isInferred};
     if (cpu == CpuId::None)
         return account(until, blame);
 
-    const Duration length = arrival - rest.begin;
+    const auto priorityOf = [&, time = rest.begin](ThreadId any) {
+        return index.tables.priorities.at(*index.file, any, time);
+    };
+    const std::int16_t priority = priorityOf(thread);
     for (TimeRange left{rest.begin, std::min(until, rest.end)}; left.begin < left.end;) {
         const Stretch held = rows_.at(index, RowKey::of(cpu), left.begin);
         const bool isHandler = isOnCpu(held.value.state);
@@ -145,8 +172,20 @@ void WaitWalk::waitForCpu(const Index& index, Timestamp until, Timestamp arrival
         // A thread that is woken on its way to sleep is still on the CPU.
         if (blame.holder == thread)
             blame.holder = ThreadId::None;
-        const TimeRange part = overlap(held.range, left);
-        blame.device = isHandler && part.length() * negligiblePart >= length ? NameId{held.value.label} : NameId::None;
+        TimeRange part = overlap(held.range, left);
+        blame.device =
+            isHandler && part.length() * negligiblePart >= wholeWait ? NameId{held.value.label} : NameId::None;
+        blame.outranksHolder = priority != unknownPriority && isRealTime(priority) && blame.holder != ThreadId::None &&
+                               blame.device == NameId::None &&
+                               index.tables.threads[blame.holder].identity.kind != ThreadKind::Idle &&
+                               priorityOf(blame.holder) > priority;
+        if (!blame.outranksHolder) {
+            blame.holderCall = NameId::None;
+        } else if (!isHandler) {
+            const Stretch doing = rows_.at(index, RowKey::of(blame.holder), part.begin);
+            blame.holderCall = doing.value.state == RowState::Syscall ? NameId{doing.value.label} : NameId::None;
+            part.end = std::min(part.end, doing.range.end);
+        }
         account(part.end, blame, cpu);
         left.begin = part.end;
     }

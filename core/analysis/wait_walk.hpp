@@ -26,14 +26,15 @@ private:
 
     void step(const Index& index, WakeReader& wakeups);
     void followWait(const Index& index, WakeReader& wakeups, Stretch wait);
-    /// From the visit's present time to `until`. The thread got a CPU at `arrival`.
-    void waitForCpu(const Index& index, Timestamp until, Timestamp arrival);
+    /// From the visit's present time to `until`. `queued` is the thread's time on a run queue, then or next.
+    void waitForCpu(const Index& index, Timestamp until, const Stretch& queued);
+    /// The same for a time in one CPU's queue.
+    void waitInQueue(const Index& index, CpuId cpu, Timestamp until, Duration wholeWait, bool isInferred);
     CpuId cpuRunning(const Index& index, ThreadId thread, Timestamp time);
     ThreadId threadUnder(const Index& index, CpuId cpu, const Stretch& handler);
     /// Puts the visit's time up to `until` down to `blame`.
     void account(Timestamp until, const Blame& blame, CpuId cpu = CpuId::None);
 
-    TraceCoverage coverage_;
     std::vector<CpuId> cpus_;
     RowCursors rows_;
     /// Each waits for the next. The last is being gone through, and has no entry in `waiters_`.

@@ -30,20 +30,12 @@ bool sendsSignals(std::string_view call, bool withinProcess) {
            (withinProcess && (call == "exit_group" || call.starts_with("exec")));
 }
 
-/// The kernel threads that do handlers' work: all of it under PREEMPT_RT, and otherwise what is too much.
-bool servesHandlers(const Index& index, ThreadId thread) {
-    const Identity& identity = index.tables.threads[thread].identity;
-    const std::string_view name = index.names.text(identity.name);
-    return identity.kind != ThreadKind::User &&
-           (name.starts_with("irq/") || name.starts_with("ksoftirqd/") || name.starts_with("ktimer"));
-}
-
-bool showsTimers(const Recorded& host) {
+bool showsTimers(const Coverage& host) {
     return host.has(Tally::TimerTick) || host.has(Topic::Timers);
 }
 
 /// Without the handlers' own events, a wake-up from one looks like the act of the thread that it interrupted.
-bool wasInterrupted(const Index& index, const Recorded& host, RowCursors& rows, const WakeRecord& wake) {
+bool wasInterrupted(const Index& index, const Coverage& host, RowCursors& rows, const WakeRecord& wake) {
     if (showsTimers(host))
         return false;
     const RowValue doing = rows.at(index, RowKey::of(wake.waker.thread), wake.waker.sent - Duration(1)).value;
@@ -56,7 +48,7 @@ bool wasInterrupted(const Index& index, const Recorded& host, RowCursors& rows, 
 }
 
 /// Of a handler that the trace does not show.
-Blame blameUnrecorded(const Index& index, const Recorded& host, Blame blame) {
+Blame blameUnrecorded(const Index& index, const Coverage& host, Blame blame) {
     // x86 records the handlers of devices apart from that of the CPU's own timer.
     const bool onlyTimerIsMissing = host.has(Topic::Irqs) && host.has(Topic::SoftIrqs) && !showsTimers(host);
     blame.isInferred = onlyTimerIsMissing || isSleepCall(index.names.text(blame.call));
@@ -72,13 +64,16 @@ WakeSource throughServer(const Index& index, const Waker& waker, Blame blame) {
     if (call && call->waker.mode == Mode::Irq && call->waker.reason != WakeReason::Timer &&
         waker.device == NameId::None && call->waker.handler != NameId::None)
         blame.device = call->waker.handler;
-    const NameId server = index.tables.threads[waker.thread].identity.name;
+    const Identity& server = index.tables.threads[waker.thread].identity;
+    if (blame.reason == Reason::Unknown && server.duty == Duty::Irq && call &&
+        call->waker.reason == WakeReason::Network)
+        blame.reason = Reason::Network;
     if (blame.reason == Reason::Unknown) {
-        blame.isInferred = index.names.text(server).starts_with("ktimer") || isSleepCall(index.names.text(blame.call));
+        blame.isInferred = server.duty == Duty::Timers || isSleepCall(index.names.text(blame.call));
         blame.reason = blame.isInferred ? Reason::Timer : Reason::Interrupt;
     }
     if (blame.device == NameId::None && blame.reason == Reason::Interrupt)
-        blame.device = server;
+        blame.device = server.name;
     if (blame.reason == Reason::Timer)
         blame.device = NameId::None;
     return {blame, waker.thread, call ? call->waker.sent : since};
@@ -86,7 +81,7 @@ WakeSource throughServer(const Index& index, const Waker& waker, Blame blame) {
 
 } // namespace
 
-WakeSource sourceOf(const Index& index, const Recorded& host, RowCursors& rows, const WakeRecord& wake) {
+WakeSource sourceOf(const Index& index, const Coverage& host, RowCursors& rows, const WakeRecord& wake) {
     const Waker& waker = wake.waker;
     Blame blame{wake.woken, reasonOf(waker.reason), wake.call, wake.object, waker.device};
     if (blame.device == NameId::None && blame.reason != Reason::Timer)
@@ -95,7 +90,7 @@ WakeSource sourceOf(const Index& index, const Recorded& host, RowCursors& rows, 
 
     if (waker.reason == WakeReason::Network && waker.raiser != ThreadId::None && waker.raiser != wake.woken)
         return {blame, waker.raiser};
-    if (hasThread && waker.mode != Mode::Irq && servesHandlers(index, waker.thread))
+    if (hasThread && waker.mode != Mode::Irq && index.tables.threads[waker.thread].identity.duty != Duty::None)
         return throughServer(index, waker, blame);
     if (waker.isHandler()) {
         if (waker.handler == NameId::None && waker.reason == WakeReason::Interrupt && waker.mode == Mode::Irq)

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "core/analysis/findings.hpp"
-#include "core/analysis/recorded.hpp"
 #include "core/analysis/row_cursors.hpp"
 
 namespace weft {
@@ -17,7 +16,7 @@ struct WakeSource {
 };
 
 /// Reads a wake-up in the light of what the trace records and what it does not.
-WakeSource sourceOf(const Index& index, const Recorded& host, RowCursors& rows, const WakeRecord& wake);
+WakeSource sourceOf(const Index& index, const Coverage& host, RowCursors& rows, const WakeRecord& wake);
 
 /// For a wait in `call` whose wake-up was not recorded.
 Blame blameWithoutWakeup(const Index& index, ThreadId thread, NameId call);

@@ -3,8 +3,7 @@
 #include "core/analysis/analysis_job.hpp"
 #include "core/analysis/cause_wording.hpp"
 #include "core/analysis/wait_walk.hpp"
-
-#include <fmt/core.h>
+#include "core/base/time_text.hpp"
 
 namespace weft {
 
@@ -24,11 +23,14 @@ std::string_view nameOf(Reason reason) {
     return names.at(raw(reason));
 }
 
-std::string priorityText(int priority) {
-    if (priority < 0)
-        return "deadline";
-    return isRealTime(priority) ? fmt::format("real-time {}", firstOrdinaryPriority - 1 - priority)
-                                : fmt::format("nice {}", priority - defaultPriority);
+std::string reasonsText(const Explanation& explanation) {
+    std::string text;
+    for (const auto& [reason, duration] : explanation.reasons) {
+        text += text.empty() ? "" : ", ";
+        text += reason == Reason::WaitingForCpu ? "waiting for a CPU" : nameOf(reason);
+        text += ' ' + formatDuration(duration);
+    }
+    return text;
 }
 
 Ticket requestExplanation(Scheduler& scheduler, WhyQuery query, Receiver<Explanation> receive) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/ids.hpp"
+#include "core/base/priority.hpp"
 #include "core/requests/scheduler.hpp"
 #include "core/state/vocabulary.hpp"
 
@@ -13,9 +14,6 @@ enum class Reason : std::uint8_t { Running, WaitingForCpu, Timer, Disk, Network,
 
 /// The word of the command line: "waiting_for_cpu".
 std::string_view nameOf(Reason reason);
-
-/// "real-time 90", "nice 0", for a priority on the kernel's scale.
-std::string priorityText(int priority);
 
 /// A thread as it was at some time. Texts here and below are empty where the trace does not tell.
 struct Participant {
@@ -43,12 +41,17 @@ struct Cause {
     /// Of a wait for a CPU. `cpu` is None if it was not always the same.
     std::optional<Participant> holder;
     CpuId cpu = CpuId::None;
+    /// The holder should have given way, since the waiting thread is real-time and outranks it. This is its call.
+    bool outranksHolder = false;
+    std::string holderCall;
+    /// The wait should have ended, but `cpu` did not run the timer. `device` is the handler that it was in.
+    bool isLateTimer = false;
     /// The threads that waited for each other during the longest step: the one asked about first, `thread` last.
     /// A long chain lacks its middle.
     std::vector<Participant> chain;
     /// The holder has a lower priority than the real-time thread that was asked about.
     bool isInversion = false;
-    /// The handler was not recorded, so the reason rests on the call or on what else the trace holds.
+    /// The events that would prove it were not recorded, so it rests on the call or on what else the trace holds.
     bool isInferred = false;
     /// "logger (155) was kept off CPU 1 by encoder (156)", without the duration.
     std::string sentence;
@@ -71,15 +74,21 @@ struct Explanation {
     std::vector<std::string> summary;
     /// Longest first. They add up to the range.
     std::vector<Cause> causes;
-    /// In time order and without gaps. A very long one stops early: see `maxPathSteps`.
+    /// The causes' times by reason, longest first.
+    std::vector<std::pair<Reason, Duration>> reasons;
+    /// In time order and without gaps.
     std::vector<PathStep> path;
+    /// It would have more than `maxPathSteps`, so runs of short steps stand as one, of the cause that took most.
+    bool pathIsSummary = false;
     /// Events whose lack leaves part of the time unknown.
     std::vector<Topic> lacks;
 
     /// From 0 to 1.
     double shareOf(const Cause& cause) const { return std::chrono::duration<double>(cause.duration) / range.length(); }
-    bool pathIsWhole() const { return path.empty() || path.back().range.end == range.end; }
 };
+
+/// "running 2.1 s, timer 459 ms, waiting for a CPU 3 ms"
+std::string reasonsText(const Explanation& explanation);
 
 constexpr std::size_t maxPathSteps = 200'000;
 

@@ -32,11 +32,13 @@ std::array<std::uint64_t, WakeCodec::fields> WakeCodec::encode(const WakeRecord&
             raw(waker.handler),
             raw(waker.device),
             shifted(waker.raiser),
-            static_cast<std::uint64_t>(record.priority)};
+            static_cast<std::uint64_t>(record.priority),
+            waker.timerDelay ? static_cast<std::uint64_t>(waker.timerDelay->count()) + 1 : 0};
 }
 
 WakeRecord WakeCodec::decode(const std::array<std::uint64_t, fields>& values) {
-    const auto& [time, delay, woken, call, object, cpu, thread, context, handler, device, raiser, priority] = values;
+    const auto& [time, delay, woken, call, object, cpu, thread, context, handler, device, raiser, priority,
+                 timerDelay] = values;
     const Timestamp runnable = timestampFromNs(static_cast<std::int64_t>(time));
     return {idAt<ThreadId>(woken),
             idAt<NameId>(call),
@@ -45,7 +47,7 @@ WakeRecord WakeCodec::decode(const std::array<std::uint64_t, fields>& values) {
             runnable,
             {wrappingSum(runnable, -delay), unshifted<CpuId>(cpu), unshifted<ThreadId>(thread),
              idAt<Mode>(context >> 4), idAt<WakeReason>(context & 15), idAt<NameId>(handler), idAt<NameId>(device),
-             unshifted<ThreadId>(raiser)}};
+             unshifted<ThreadId>(raiser), timerDelay == 0 ? std::nullopt : std::optional(Duration(timerDelay - 1))}};
 }
 
 std::optional<WakeRecord> WakeReader::find(ThreadId thread, Timestamp time) {

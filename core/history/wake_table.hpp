@@ -7,7 +7,7 @@ namespace weft {
 
 struct WakeCodec {
     using Record = WakeRecord;
-    static constexpr std::size_t fields = 12;
+    static constexpr std::size_t fields = 13;
     static constexpr std::size_t chunkSize = 512;
 
     static std::array<std::uint64_t, fields> encode(const WakeRecord& record);

@@ -5,6 +5,7 @@ pkg_check_modules(decoding_libraries REQUIRED IMPORTED_TARGET libarchive libtrac
 weft_sources(sources archive decoder ctf ftrace ltt perf)
 add_library(weft_decoding STATIC ${sources})
 target_link_libraries(weft_decoding PUBLIC weft_core PRIVATE PkgConfig::babeltrace PkgConfig::decoding_libraries PkgConfig::re2)
+weft_precompile(weft_decoding)
 # The library is called some ten times for each event.
 target_compile_options(weft_decoding PRIVATE -fno-plt)
 if(babeltrace_VERSION VERSION_GREATER_EQUAL 2.1)

@@ -1,5 +1,6 @@
 #include "core/queries/field_text.hpp"
 
+#include "core/base/priority.hpp"
 #include "core/base/text.hpp"
 #include "core/state/bindings/call_rules.hpp"
 #include "core/state/bindings/error_names.hpp"
@@ -69,6 +70,9 @@ FieldText::FieldText(const Index& index, TypeId type, std::size_t field)
     const FieldType& described = index.store.type(type).fields[field];
     const Binding& binding = index.bindings.of(type);
     const bool ofCall = binding.meaning == Meaning::CallEntry || binding.meaning == Meaning::CallExit;
+    for (const Role role : {Role::Priority, Role::OtherPriority})
+        if (binding.has(role) && binding.field(role) == field)
+            priorityOffset_ = binding.priorityOffset;
 
     if (described.hexadecimal || (described.kind == FieldKind::Unsigned && namesAddress(described.name, ofCall)))
         base_ = Base::Hexadecimal;
@@ -148,7 +152,9 @@ void FieldText::append(std::string& out, const Index& index, const Event& event,
     else
         appendFieldJson(out, type, event, field_);
 
-    if (naming_ == Naming::Label)
+    if (priorityOffset_)
+        appendNote(out, priorityText(static_cast<std::int16_t>(value + *priorityOffset_)));
+    else if (naming_ == Naming::Label)
         appendNote(out, labelOf(type, event.bits(field_)));
     else if (naming_ == Naming::File)
         appendNote(out, fileOf(index, state, event, value));

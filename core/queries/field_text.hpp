@@ -29,6 +29,8 @@ private:
 
     std::size_t field_;
     Base base_ = Base::Decimal;
+    /// Set for a priority.
+    std::optional<int> priorityOffset_;
     Naming naming_;
     /// A field has the same few names, paths and labels again and again.
     absl::flat_hash_map<std::string, std::string> worded_;

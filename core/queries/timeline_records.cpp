@@ -31,6 +31,8 @@ Slice describeSlice(const Index& index, RowKey row, const Stretch& stretch) {
         slice.label = fmt::format("level {}", label);
     } else if (row.kind == RowKind::Disk) {
         slice.label = label == 0 ? "" : fmt::format("{} request{}", label, label == 1 ? "" : "s");
+    } else if (state == RowState::Runnable) {
+        slice.label = label == 0 ? "" : cpuTitle(queueOfLabel(label));
     } else if (state != RowState::Idle) {
         slice.label = index.text(NameId{label});
     }

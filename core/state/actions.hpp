@@ -88,6 +88,8 @@ struct CallEntry {
 };
 
 struct CallExit {
+    /// None unless the event's type tells it.
+    NameId name = NameId::None;
     std::optional<std::int64_t> result;
     /// The peer of Accept.
     NameId peer = NameId::None;

@@ -27,7 +27,7 @@ Activity activityOf(const Thread& thread) {
     switch (thread.status) {
     case Status::Running:
     case Status::Exiting: return {runningState(top.mode), label, thread.cpu};
-    case Status::Runnable: return {RowState::Runnable};
+    case Status::Runnable: return {RowState::Runnable, queueLabel(thread.queue)};
     case Status::Sleeping: return {thread.waitsForIo ? RowState::IoWait : RowState::Sleeping, label};
     case Status::Blocked: return {thread.waitsForIo ? RowState::IoWait : RowState::Blocked, label};
     case Status::Stopped: return {RowState::Stopped};

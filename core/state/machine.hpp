@@ -62,8 +62,11 @@ public:
 
     // machine_scheduling.cpp
     void apply(const Switch& change);
-    void apply(const Wake& wake);
+    void migrate(const Mention& thread, CpuId destination);
     void waitForIo(bool waits);
+
+    // machine_wakeups.cpp
+    void apply(const Wake& wake);
 
     // machine_lifecycle.cpp
     void apply(const Fork& fork);
@@ -81,7 +84,12 @@ public:
     void apply(const HandlerEntry& entry);
     void leaveHandler(Mode mode);
     void raiseSoftIrq(std::uint32_t vector, NameId name);
-    void runTimer(bool runs);
+    void armTimer(const ArmedTimer& timer);
+    void dequeueTimer(std::uint64_t address);
+    /// `now` is on the timer's own clock.
+    void enterTimer(std::uint64_t address, std::optional<Duration> now);
+    void leaveTimer();
+    void receivePacket();
 
     // machine_files.cpp
     /// For tracers that give a call's arguments in an event of their own.
@@ -143,6 +151,7 @@ private:
     bool seesReturn(const Thread& thread, Status status) const;
     Status statusAfter(const Thread& thread, Departure departure) const;
     Waker currentWaker(Mode context);
+    Waker wakerOf(const Thread& thread, const Wake& wake);
     void makeRunnable(Thread& thread);
 
     /// An exec gives a thread its leader's TID some time before any event says so.

@@ -143,6 +143,8 @@ void Machine::forgetResources(Topics topics) {
             showRow({RowKind::Frequency, raw(cpu.id)}, RowState::Unknown);
     if (topics.has(Topic::Power) && cpu_->idleLevel >= 0)
         setIdleLevel(-1);
+    if (topics.has(Topic::Timers))
+        host_->timers.clear();
     if (topics.has(Topic::Disks)) {
         for (auto& [device, disk] : host_->disks) {
             disk.queued.clear();

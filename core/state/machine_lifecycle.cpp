@@ -58,8 +58,11 @@ void Machine::apply(const Fork& fork) {
         setStatus(child, Status::Forked);
     child.waker = currentWaker(Mode::Unknown);
     // The fork puts it on a run queue before it returns, whether or not an event says so.
-    if (!coverage().has(Subtopic::FirstWakeups))
+    if (!coverage().has(Subtopic::FirstWakeups)) {
         makeRunnable(child);
+        // It is not known just when, so its first wait is no latency.
+        child.woken = false;
+    }
 }
 
 bool Machine::mayHaveExecedInto(const Thread& thread, Tid tid) {

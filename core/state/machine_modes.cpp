@@ -90,7 +90,8 @@ void Machine::apply(const CallExit& exit) {
     Thread& thread = current();
     if (!thread.isKnown() || thread.kind == ThreadKind::Idle)
         return;
-    if (const Frame* call = thread.syscall(); call && call->entered) {
+    // The exit of another call shows that events are missing.
+    if (const Frame* call = thread.syscall(); call && call->entered && (exit.name == NameId::None || exit.name == call->name)) {
         noteSpan(SpanKind::Syscall, thread.id, call->name, call->entryTime, exit.result.value_or(0), call->object);
         if (thread.call.effect != FileEffect::None)
             finishFileCall(thread, thread.call, exit);
@@ -134,6 +135,7 @@ void Machine::leaveHandler(Mode mode) {
     for (std::size_t depth = thread.depth - 1U; depth > 0; --depth) {
         if (const Frame& frame = thread.frames[depth]; frame.mode == mode) {
             noteSpan(spanKindOf(mode), thread.id, frame.name, frame.entryTime);
+            cpu_->lastHandler = {now_, frame.name, mode, frame.reason};
             unwind(thread, depth);
             return;
         }
@@ -155,13 +157,40 @@ void Machine::raiseSoftIrq(std::uint32_t vector, NameId name) {
         showRow(handlerRow(cpu_->id, Mode::SoftIrq, name), RowState::Pending);
 }
 
-void Machine::runTimer(bool runs) {
+void Machine::armTimer(const ArmedTimer& timer) {
+    host_->timers[timer.address] = timer.expiry;
+}
+
+void Machine::dequeueTimer(std::uint64_t address) {
+    if (const auto timer = host_->timers.extract(address))
+        cpu_->dequeuedTimer = {address, timer.mapped()};
+}
+
+void Machine::enterTimer(std::uint64_t address, std::optional<Duration> now) {
+    current().top().reason = WakeReason::Timer;
+    dequeueTimer(address);
+    const ArmedTimer timer = std::exchange(cpu_->dequeuedTimer, {});
+    // It may have been set again where the trace does not show.
+    const bool isSure =
+        now && timer.address == address && coverage().reach == Reach::AllThreads &&
+        std::ranges::none_of(host_->cpus, [](const Cpu& cpu) { return cpu.gap.missing.has(Topic::Timers); });
+    cpu_->timerDelay = isSure ? std::optional(std::max(*now - timer.expiry, Duration::zero())) : std::nullopt;
+}
+
+void Machine::leaveTimer() {
+    cpu_->timerDelay.reset();
     // A handler keeps the reason until it ends. A thread's own frame must give it back.
-    Frame& top = current().top();
-    if (runs)
-        top.reason = WakeReason::Timer;
-    else if (top.mode < Mode::Irq)
+    if (Frame& top = current().top(); top.mode < Mode::Irq)
         top.reason = WakeReason::Unknown;
+}
+
+void Machine::receivePacket() {
+    // A handler, or the thread that serves as one, wakes on the network's behalf from here on.
+    Thread& thread = current();
+    if (Frame& top = thread.top(); top.mode >= Mode::Irq || thread.duty != Duty::None) {
+        top.reason = WakeReason::Network;
+        top.object = NameId::None;
+    }
 }
 
 } // namespace weft

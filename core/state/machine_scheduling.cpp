@@ -2,15 +2,6 @@
 
 namespace weft {
 
-namespace {
-
-bool waitsForWakeup(Status status) {
-    return status == Status::Sleeping || status == Status::Blocked || status == Status::Stopped ||
-           status == Status::Forked;
-}
-
-} // namespace
-
 void Machine::putOnCpu(Thread& thread, bool staysInSight) {
     if (Cpu* other = cpuRunning(thread); other && other != cpu_)
         vacate(*other);
@@ -89,6 +80,8 @@ void Machine::apply(const Switch& change) {
     }
     cpu_->current = cpu_->standIn;
     noteLeaver(from);
+    cpu_->lastHandler = {};
+    from.queue = cpu_->id;
     if (from.isKnown() && status == Status::Zombie)
         die(from, change.departure == Departure::DiesAndIsReaped);
     else if (from.isKnown())
@@ -116,85 +109,12 @@ bool Machine::seesReturn(const Thread& thread, Status status) const {
     return waitsForWakeup(status) && thread.syscall();
 }
 
-Waker Machine::currentWaker(Mode context) {
-    const Thread& thread = current();
-    const Frame& top = thread.top();
-    // The events that would tell a handler from the thread under it are missing.
-    if (cpu_->gap.missing.hasAny({Topic::Irqs, Topic::SoftIrqs}))
-        return {.sent = now_, .cpu = cpu_->id};
-    Waker waker{.sent = now_, .cpu = cpu_->id, .thread = thread.id, .reason = top.reason};
-    if (top.mode == Mode::Irq || (top.mode == Mode::SoftIrq && context != Mode::Irq)) {
-        waker.mode = top.mode;
-        waker.handler = top.name;
-        waker.device = top.object;
-        waker.raiser = top.mode == Mode::SoftIrq ? cpu_->raiser : ThreadId::None;
-    } else if (context != Mode::Unknown || thread.kind == ThreadKind::Idle) {
-        // A handler whose entry was not recorded. The idle task wakes nobody by itself.
-        waker.mode = context == Mode::Unknown ? Mode::Irq : context;
-        if (waker.reason == WakeReason::Unknown || top.mode == Mode::SoftIrq)
-            waker.reason = WakeReason::Interrupt;
-        waker.device = waker.reason == WakeReason::Disk ? top.object : NameId::None;
-    } else if (waker.reason == WakeReason::Disk) {
-        waker.device = top.object;
-    } else if (waker.reason == WakeReason::Timer && thread.kind != ThreadKind::Kernel) {
-        waker.mode = Mode::Irq;
-    } else if (waker.reason == WakeReason::Unknown && thread.isKnown()) {
-        waker.reason = WakeReason::Thread;
+void Machine::migrate(const Mention& mention, CpuId destination) {
+    if (Thread* thread = find(mention.tid)) {
+        learn(*thread, mention);
+        thread->queue = destination;
+        show(*thread);
     }
-    return waker;
-}
-
-void Machine::makeRunnable(Thread& thread) {
-    if (journal_) {
-        const Frame* call = thread.syscall();
-        WakeRecord record{
-            thread.id,   call ? call->name : NameId::None, call ? call->object : NameId::None, thread.priority, now_,
-            thread.waker};
-        if (record.waker.sent == unknownTime)
-            record.waker.sent = now_;
-        journal_->wakeups.push_back(record);
-    }
-    thread.waker = {};
-    if (records(Topic::Switches)) {
-        setStatus(thread, seesReturn(thread, Status::Runnable) ? Status::Runnable : Status::Unknown);
-        thread.woken = thread.status == Status::Runnable;
-    }
-}
-
-void Machine::apply(const Wake& wake) {
-    if (wake.thread.tid <= 0)
-        return;
-    if (const Thread* dead = find(wake.thread.tid); dead && dead->status == Status::Zombie && !wake.isNewThread)
-        return;
-    Thread& thread = obtain(wake.thread);
-    thread.watched = true;
-    const bool arrived = wake.stage != Wake::Stage::Sent || !coverage().has(Subtopic::WakeArrivals);
-    // One that was woken has run since, or it could not be woken again.
-    if (thread.woken && thread.status == Status::Runnable && wake.stage != Wake::Stage::Complete)
-        setStatus(thread, Status::Unknown);
-    const bool waits = waitsForWakeup(thread.status) || (thread.status == Status::Unknown && !cpuRunning(thread));
-
-    // An interrupt wakes its handler's thread after the handler's exit event, while it still holds the CPU.
-    const auto servesIrq = [&](const Thread& any) { return names_->text(any.name).starts_with("irq/"); };
-    const Mode context =
-        wake.context == Mode::Unknown && servesIrq(thread) && !servesIrq(current()) ? Mode::Irq : wake.context;
-
-    if (wake.stage != Wake::Stage::Arrived || wake.isNewThread) {
-        thread.waker = currentWaker(context);
-    } else if (thread.waker.sent == unknownTime) {
-        // On its target CPU a wake-up may be the far end of one that another CPU sent.
-        const bool isIdle = !current().isKnown() || current().kind == ThreadKind::Idle;
-        const bool relayed =
-            coverage().has(Subtopic::WakeSendings) ||
-            (wake.target == cpu_->id && isIdle && current().depth == 1 && wake.context != Mode::SoftIrq);
-        thread.waker = relayed ? Waker{.sent = now_} : currentWaker(context);
-    }
-
-    // One that is sent to a thread on its way to sleep may still end that sleep, as a note then says.
-    if (arrived && waits)
-        makeRunnable(thread);
-    else if (wake.stage == Wake::Stage::Arrived || (arrived && !thread.isRunning()))
-        thread.waker = {};
 }
 
 void Machine::waitForIo(bool waits) {

@@ -1,4 +1,4 @@
-#include "core/state/bindings/thread_names.hpp"
+#include "core/state/bindings/kernel_names.hpp"
 #include "core/state/machine.hpp"
 
 namespace weft {
@@ -48,8 +48,10 @@ void Machine::learn(Thread& thread, const Mention& mention) {
         thread.priority = mention.priority;
     if (mention.name != NameId::None && mention.name != thread.name) {
         thread.name = mention.name;
+        const std::string_view name = names_->text(thread.name);
+        thread.duty = thread.kind == ThreadKind::User ? Duty::None : dutyOf(name);
         noteIdentity(thread);
-        if (thread.kind == ThreadKind::Unknown && isKernelThreadName(names_->text(thread.name)))
+        if (thread.kind == ThreadKind::Unknown && isKernelThreadName(name))
             learnKind(thread, ThreadKind::Kernel);
     }
     if (thread.pid == unknownTid)

@@ -89,6 +89,15 @@ constexpr std::size_t rowStateCount = static_cast<std::size_t>(RowState::Uncover
 /// For legends and tooltips: "Waiting for a CPU".
 std::string_view titleOf(RowState state);
 
+/// A runnable thread's slice is labelled with the CPU that it waits for, and with 0 if that is unknown.
+constexpr std::uint32_t queueLabel(CpuId cpu) {
+    return raw(cpu) + 1;
+}
+
+constexpr CpuId queueOfLabel(std::uint32_t label) {
+    return CpuId{label - 1};
+}
+
 constexpr bool isOnCpu(RowState state) {
     return state >= RowState::Running && state <= RowState::SoftIrq;
 }

@@ -13,6 +13,13 @@ namespace weft {
 
 constexpr std::uint32_t noSlot = 0xFFFFFFFF;
 
+/// A high-resolution timer.
+struct ArmedTimer {
+    std::uint64_t address = 0;
+    /// The latest that it should expire, on its own clock.
+    Duration expiry{};
+};
+
 struct Cpu {
     using StoredAsBytes = void;
 
@@ -22,6 +29,13 @@ struct Cpu {
         /// None unless it is pending.
         NameId pending = NameId::None;
         ThreadId raiser = ThreadId::None;
+    };
+
+    struct EndedHandler {
+        Timestamp end = unknownTime;
+        NameId name = NameId::None;
+        Mode mode = Mode::Unknown;
+        WakeReason reason = WakeReason::Unknown;
     };
 
     /// None for a number that no event has named.
@@ -35,6 +49,11 @@ struct Cpu {
     ThreadId leaverId = ThreadId::None;
     Timestamp left;
     CpuGap gap;
+    EndedHandler lastHandler;
+    /// The timer that was taken off its queue last, as one is just before it expires.
+    ArmedTimer dequeuedTimer;
+    /// Of the timer that runs: see Waker.
+    std::optional<Duration> timerDelay;
     /// 0 if unknown.
     std::uint32_t frequencyKHz = 0;
     /// -1 unless it is known to be idle.
@@ -125,6 +144,8 @@ struct Host {
     std::map<std::uint32_t, Disk> disks;
     /// By the kernel's address, while a state dump runs.
     std::map<std::uint64_t, FileTableId> dumpedTables;
+    /// Expiries by the timer's address.
+    std::map<std::uint64_t, Duration> timers;
     /// By process.
     std::map<Tid, std::vector<Mapping>> mappings;
 
@@ -134,7 +155,7 @@ struct Host {
 
     template <class Archive>
     void serialize(Archive& archive) {
-        archive(coverage, cpus, nowhere, disks, dumpedTables, mappings);
+        archive(coverage, cpus, nowhere, disks, dumpedTables, timers, mappings);
     }
 };
 

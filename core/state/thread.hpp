@@ -31,6 +31,7 @@ struct Identity {
     Tid ppid = unknownTid;
     NameId name = NameId::None;
     ThreadKind kind = ThreadKind::Unknown;
+    Duty duty = Duty::None;
     /// In a PID namespace other than the host's own.
     bool contained = false;
     /// Only a user-space trace in a container tells of it, so `tid` is just its `vtid`.
@@ -112,6 +113,8 @@ struct Waker {
     NameId device = NameId::None;
     /// The thread whose own call raised the softirq, as a sender on the loopback interface does.
     ThreadId raiser = ThreadId::None;
+    /// How long after its programmed expiry the timer ran that sent it, if that is known.
+    std::optional<Duration> timerDelay;
 
     bool isHandler() const { return mode == Mode::Irq || mode == Mode::SoftIrq; }
 };
@@ -119,7 +122,7 @@ struct Waker {
 /// What a thread or CPU is doing, as a timeline shows it.
 struct Activity {
     RowState state = RowState::Absent;
-    /// A ThreadId for a CPU that is Busy or Idle, else a NameId.
+    /// A ThreadId for a CPU that is Busy or Idle, a queueLabel() for a thread that is Runnable, else a NameId.
     std::uint32_t label = 0;
     CpuId cpu = CpuId::None;
 
@@ -145,6 +148,8 @@ struct Thread : Identity {
     std::uint32_t slot = 0;
     /// Where it runs, or last ran.
     CpuId cpu = CpuId::None;
+    /// If runnable: whose run queue it is on.
+    CpuId queue = CpuId::None;
     NameId brand = NameId::None;
     FileTableId files = FileTableId::None;
     /// The process that forked it, and that one's parent: its own parent is one of them.

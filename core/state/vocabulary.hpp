@@ -19,6 +19,11 @@ enum class Status : std::uint8_t {
     Zombie,
 };
 
+constexpr bool waitsForWakeup(Status status) {
+    return status == Status::Sleeping || status == Status::Blocked || status == Status::Stopped ||
+           status == Status::Forked;
+}
+
 enum class Mode : std::uint8_t {
     Unknown,
     User,
@@ -30,6 +35,9 @@ enum class Mode : std::uint8_t {
 };
 
 enum class ThreadKind : std::uint8_t { Unknown, User, Kernel, Idle };
+
+/// The handlers' work that a kernel thread does: all of it under PREEMPT_RT, and otherwise what is too much.
+enum class Duty : std::uint8_t { None, Irq, SoftIrqs, Timers };
 
 /// What a wake-up is put down to.
 enum class WakeReason : std::uint8_t { Unknown, Thread, Timer, Disk, Network, Interrupt };

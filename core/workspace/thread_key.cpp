@@ -14,7 +14,6 @@ constexpr auto birthSlack = std::chrono::milliseconds(1);
 enum class BirthFit : std::uint8_t { None, Possible, Likely, Same };
 enum class NameFit : std::uint8_t { Other, Untold, Earlier, Same };
 
-/// The better is the greater.
 struct Fit {
     BirthFit birth = BirthFit::None;
     bool sameTid = false;
@@ -22,7 +21,8 @@ struct Fit {
     /// Idle tasks differ in nothing but their names.
     bool isOrdinary = false;
 
-    auto operator<=>(const Fit&) const = default;
+    /// The greater, the better.
+    auto rank() const { return std::tuple(birth, sameTid, name, isOrdinary); }
 };
 
 BirthFit birthFit(const ThreadKey& key, const ThreadRow& row) {
@@ -91,7 +91,7 @@ std::vector<ThreadId> findThreads(const RowCatalog& catalog, const std::vector<T
         if (found == keysBy.end())
             return;
         for (const std::size_t number : found->second) {
-            if (const Fit fit = fitOf(catalog, keys[number], row, likeness); fit > fits[number]) {
+            if (const Fit fit = fitOf(catalog, keys[number], row, likeness); fit.rank() > fits[number].rank()) {
                 fits[number] = fit;
                 threads[number] = row.id;
             }

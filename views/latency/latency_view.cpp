@@ -168,13 +168,6 @@ void LatencyView::showCases(const Latencies& latencies) {
         nameFunctions(listed_, *model_.functionNames());
     const auto shown = std::make_shared<FigureTable>(listed_);
     shown->name = shown->title;
-    for (FigureColumn& column : shown->columns) {
-        if (column.key != "priority")
-            continue;
-        for (const std::int64_t priority : column.numbers)
-            column.texts.push_back(priority == unknownFigure ? "" : priorityText(static_cast<int>(priority)));
-        column.unit = Unit::Text;
-    }
     if (std::any_of(cases_.begin(), cases_.end(), isThreadsOwn)) {
         FigureColumn why{{"why", ""}};
         for (const Span& span : cases_)

@@ -120,9 +120,9 @@ QString WhyView::page() const {
         if (why.causes.empty())
             page.line(page.dim("The trace shows nothing of this thread at that time."));
         writeCauses(page);
-        if (!why.pathIsWhole())
-            page.line(page.dim("The path is drawn for its first " + countText(why.path.size()) +
-                               " steps. The causes cover all."));
+        if (why.pathIsSummary)
+            page.line(
+                page.dim("The path has too many steps to draw, so the shortest are merged. The causes are exact."));
         for (const Topic topic : why.lacks)
             page.line(paragraph(page.dim(recordingAdviceHtml(model_.summary(), {topic}))));
     }
@@ -133,6 +133,8 @@ void WhyView::writeCauses(DetailsPage& page) const {
     const std::vector<Cause>& causes = explanation_->causes;
     if (!causes.empty())
         page.heading("Causes");
+    if (explanation_->reasons.size() > 1)
+        page.line(page.dim(htmlText(reasonsText(*explanation_))));
     for (std::size_t index = 0; index < std::min(causesShown_, causes.size()); ++index) {
         const Cause& cause = causes[index];
         const double share = explanation_->shareOf(cause);

@@ -7,6 +7,7 @@
 #include "core/import/ctf/text_words.hpp"
 #include "core/import/limits.hpp"
 
+#include <absl/strings/escaping.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -118,6 +119,7 @@ public:
         if (plans_.empty() && !refused.empty())
             throw OpenError(fmt::format("No stream of {} can be read: {}.", source.front().path.native(), firstError_));
 
+        description_.environment.emplace("trace_uuid", absl::BytesToHexString(metadata_.uuid()));
         description_.path = source.front().path;
         description_.format = metadata_.isCtf2() ? "CTF 2" : "CTF 1.8";
         describeStreams(found.rangesByPort);

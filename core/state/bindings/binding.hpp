@@ -36,8 +36,11 @@ enum class Meaning : std::uint8_t {
     HandlerEntry,
     HandlerExit,
     SoftIrqRaise,
+    TimerStart,
+    TimerCancel,
     TimerEntry,
     TimerExit,
+    PacketArrives,
     IoWaitBegins,
     IoWaitEnds,
     DiskInsert,
@@ -95,6 +98,7 @@ enum class Role : std::uint8_t {
     BuildId,
     Table,
     Device,
+    Time, ///< On a clock of the kernel.
     // Of system calls.
     Descriptor,
     OtherDescriptor,
@@ -125,6 +129,8 @@ struct Binding {
     bool namesOwnThread = false;
     /// Tracers differ on whether Role::Flags of a disk request is text or a mask.
     bool flagsAreText = false;
+    /// What to add to its priorities to reach the kernel's own scale.
+    std::int8_t priorityOffset = 0;
     Topics topics;
     /// The call or handler, where the type alone tells it.
     NameId name = NameId::None;

@@ -101,4 +101,12 @@ Departure departureOf(const BoundEvent& change) {
                                                    : decodeDeparture(state, encoding);
 }
 
+std::optional<Status> dumpedStatusOf(const BoundEvent& event) {
+    // The dump calls a runnable thread forked. It has one value for sleep, interruptible or not, and 7 for the dead.
+    constexpr std::array statuses{Status::Unknown, Status::Runnable, Status::Runnable, Status::Unknown,
+                                  Status::Zombie,  Status::Sleeping, Status::Runnable};
+    const auto status = static_cast<std::size_t>(event.integer(Role::Code));
+    return status < statuses.size() ? std::optional(statuses[status]) : std::nullopt;
+}
+
 } // namespace weft

@@ -3,7 +3,7 @@
 #include "core/state/actions.hpp"
 #include "core/store/schema.hpp"
 
-// Why a thread left its CPU, from a switch's `prev_state`.
+// How tracers encode a thread's state, above all in a switch's `prev_state`.
 
 namespace weft {
 
@@ -34,5 +34,8 @@ struct StateBits {
 struct BoundEvent;
 
 Departure departureOf(const BoundEvent& change);
+
+/// Of a thread in a state dump. Empty for one that is dead.
+std::optional<Status> dumpedStatusOf(const BoundEvent& event);
 
 } // namespace weft

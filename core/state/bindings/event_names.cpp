@@ -1,6 +1,7 @@
 #include "core/state/bindings/event_names.hpp"
 
 #include "core/state/bindings/call_rules.hpp"
+#include "core/state/bindings/kernel_names.hpp"
 
 #include <arpa/inet.h>
 #include <fmt/core.h>
@@ -61,10 +62,6 @@ std::string conventionalName(Numbering numbering, std::int64_t number, const Tra
     return numbering == Numbering::Irq && hasTables && number == x86LocalTimer ? "local_timer" : "";
 }
 
-bool isTimer(std::string_view handler) {
-    return handler == "timer" || handler == "twd" || handler.ends_with("_timer") || handler.starts_with("hpet");
-}
-
 } // namespace
 
 NameId EventNames::internText(const BoundEvent& event, std::uint64_t number) {
@@ -98,10 +95,7 @@ EventNames::Named EventNames::resolve(const BoundEvent& event, std::int64_t numb
     } else if (numbering == Numbering::SoftIrq && !name.empty()) {
         named.reason = softIrqVectors[number].reason;
     } else if (numbering == Numbering::Irq) {
-        if (isTimer(name) || (profile.tracer == Tracer::Ltt && number == 0))
-            named.reason = WakeReason::Timer;
-        else if (name == "IPI")
-            named.reason = WakeReason::Unknown;
+        named.reason = profile.tracer == Tracer::Ltt && number == 0 ? WakeReason::Timer : reasonOfIrq(name);
         if (!name.empty())
             name = fmt::format("{} (IRQ {})", name, number);
     } else if (numbering == Numbering::Trap) {

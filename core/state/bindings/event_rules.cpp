@@ -183,11 +183,17 @@ std::vector<EventRule> handlerRules() {
          {},
          {},
          Mode::Trap},
-        {"timer_expire_entry hrtimer_expire_entry timer_hrtimer_expire_entry",
+        {"hrtimer_start timer_hrtimer_start",
+         Meaning::TimerStart,
+         {},
+         {{Address, "hrtimer", required}, {Time, "expires", required}}},
+        {"hrtimer_cancel timer_hrtimer_cancel", Meaning::TimerCancel, {}, {{Address, "hrtimer", required}}},
+        {"hrtimer_expire_entry timer_hrtimer_expire_entry",
          Meaning::TimerEntry,
          Topic::Timers,
-         {},
+         {{Address, "hrtimer"}, {Time, "now"}},
          Tally::TimerExpiry},
+        {"timer_expire_entry", Meaning::TimerEntry, Topic::Timers, {}, Tally::TimerExpiry},
         {"timer_expire_exit hrtimer_expire_exit timer_hrtimer_expire_exit", Meaning::TimerExit},
     };
 }
@@ -215,7 +221,11 @@ std::vector<EventRule> resourceRules() {
                 Topic::Faults, Tally::PageFault),
         counted("kmem_mm_page_alloc mm_page_alloc mm.page_alloc", Topic::Pages, Tally::PageAllocation),
         counted("kmem_mm_page_free mm_page_free mm.page_free", Topic::Pages, Tally::PageFree),
-        counted("net_if_receive_skb netif_receive_skb net.dev_receive", Topic::Network, Tally::PacketIn),
+        {"net_if_receive_skb netif_receive_skb net.dev_receive",
+         Meaning::PacketArrives,
+         Topic::Network,
+         {},
+         Tally::PacketIn},
         counted("net_dev_queue net.dev_xmit", Topic::Network, Tally::PacketOut),
     };
 }
@@ -411,6 +421,8 @@ Binding bindEventType(const EventType& type, const TracerProfile& profile, NameT
             binding.reason = WakeReason::Unknown;
         if (rule->meaning == Meaning::Switch && binding.has(Code) && !type.fields[binding.field(Code)].bitNames.empty())
             binding.stateBits.emplace(type.fields[binding.field(Code)].bitNames);
+        const bool isWake = rule->meaning >= Meaning::WakeSent && rule->meaning <= Meaning::WakeComplete;
+        binding.priorityOffset = isWake ? profile.wakePriorityOffset : profile.priorityOffset;
         if (rule->topic)
             binding.topics.add(*rule->topic);
     } else if (profile.isKernel) {

@@ -23,8 +23,8 @@ struct TracerProfile {
 
     StateEncoding stateEncoding = StateEncoding::Reported;
     /// What to add to reach the kernel's own scale of priorities.
-    int priorityOffset = 0;
-    int wakePriorityOffset = 0;
+    std::int8_t priorityOffset = 0;
+    std::int8_t wakePriorityOffset = 0;
     /// Its packets span the time that was traced, rather than just their own events.
     bool streamsTellCoverage = false;
     /// Nothing tells when it began to record a CPU, and a CPU without events has no stream.

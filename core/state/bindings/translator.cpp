@@ -9,8 +9,9 @@ namespace {
 
 constexpr std::uint32_t initialPidNamespace = 0xEFFFFFFC;
 
-std::int16_t priorityOf(const BoundEvent& event, Role role, int offset) {
-    return event.has(role) ? static_cast<std::int16_t>(event.integer(role) + offset) : unknownPriority;
+std::int16_t priorityOf(const BoundEvent& event, Role role) {
+    return event.has(role) ? static_cast<std::int16_t>(event.integer(role) + event.binding.priorityOffset)
+                           : unknownPriority;
 }
 
 LocalIds localIds(const BoundEvent& event, Role vtid, Role vpid, Role pidNamespace) {
@@ -82,13 +83,13 @@ const Thread* Translator::userThread(const BoundEvent& event) {
 }
 
 Mention Translator::mention(const BoundEvent& event) {
-    return {event.tid(Role::SubjectTid), names_.text(event, Role::Name),
-            priorityOf(event, Role::Priority, event.stream.profile->priorityOffset), event.tid(Role::Pid)};
+    return {event.tid(Role::SubjectTid), names_.text(event, Role::Name), priorityOf(event, Role::Priority),
+            event.tid(Role::Pid)};
 }
 
 Mention Translator::otherMention(const BoundEvent& event) {
-    return {event.tid(Role::OtherTid), names_.text(event, Role::OtherName),
-            priorityOf(event, Role::OtherPriority, event.stream.profile->priorityOffset), event.tid(Role::OtherPid)};
+    return {event.tid(Role::OtherTid), names_.text(event, Role::OtherName), priorityOf(event, Role::OtherPriority),
+            event.tid(Role::OtherPid)};
 }
 
 void Translator::wake(const BoundEvent& event, Wake::Stage stage) {
@@ -104,7 +105,6 @@ void Translator::wake(const BoundEvent& event, Wake::Stage stage) {
               .context = flags & inHardIrq   ? Mode::Irq
                          : flags & inSoftIrq ? Mode::SoftIrq
                                              : Mode::Unknown};
-    wake.thread.priority = priorityOf(event, Role::Priority, event.stream.profile->wakePriorityOffset);
     machine_->apply(wake);
 }
 
@@ -124,11 +124,8 @@ void Translator::exec(const BoundEvent& event) {
 }
 
 void Translator::dumpThread(const BoundEvent& event) {
-    // The dump calls a runnable thread forked. It has one value for sleep, interruptible or not, and 7 for the dead.
-    constexpr std::array statuses{Status::Unknown, Status::Runnable, Status::Runnable, Status::Unknown,
-                                  Status::Zombie,  Status::Sleeping, Status::Runnable};
-    const auto status = static_cast<std::size_t>(event.integer(Role::Code));
-    if (status >= statuses.size())
+    const std::optional<Status> status = dumpedStatusOf(event);
+    if (!status)
         return;
     const std::int64_t kind = event.integer(Role::Kind, -1);
     machine_->dumpThread({.thread = mention(event),
@@ -136,7 +133,7 @@ void Translator::dumpThread(const BoundEvent& event) {
                           .kind = kind == 0   ? ThreadKind::User
                                   : kind == 1 ? ThreadKind::Kernel
                                               : ThreadKind::Unknown,
-                          .status = statuses[status],
+                          .status = *status,
                           .ids = localIds(event, Role::Vtid, Role::Vpid, Role::Namespace),
                           .fileTable = static_cast<std::uint64_t>(event.integer(Role::Table))});
 }
@@ -166,7 +163,7 @@ void Translator::enterCall(const BoundEvent& event) {
 }
 
 void Translator::leaveCall(const BoundEvent& event) {
-    CallExit exit{.result = event.optional(Role::Result)};
+    CallExit exit{.name = event.binding.name, .result = event.optional(Role::Result)};
     if (event.has(Role::Family))
         exit.peer = names_.peer(event);
     if (event.has(Role::Pair))
@@ -180,6 +177,17 @@ void Translator::diskEvent(const BoundEvent& event) {
         request->name = names_.numbered(event, Numbering::Disk, request->device);
         machine_->apply(*request);
     }
+}
+
+void Translator::timerEvent(const BoundEvent& event) {
+    const auto address = static_cast<std::uint64_t>(event.integer(Role::Address));
+    const Duration time(event.integer(Role::Time));
+    if (event.binding.meaning == Meaning::TimerStart)
+        machine_->armTimer({address, time});
+    else if (event.binding.meaning == Meaning::TimerCancel)
+        machine_->dequeueTimer(address);
+    else
+        machine_->enterTimer(address, event.has(Role::Time) ? std::optional(time) : std::nullopt);
 }
 
 void Translator::powerEvent(const BoundEvent& event) {
@@ -219,7 +227,7 @@ void Translator::apply(const BoundEvent& event, const Thread* thread) {
     case Meaning::WakeArrived:
     case Meaning::WakeNew: return wake(event, Wake::Stage::Arrived);
     case Meaning::WakeComplete: return wake(event, Wake::Stage::Complete);
-    case Meaning::Migrate:
+    case Meaning::Migrate: return machine.migrate(mention(event), event.cpuNumbered(event.integer(Role::Cpu, -1)));
     case Meaning::Mention: return machine.mention(mention(event));
     case Meaning::Rename:
         if (event.has(Role::SubjectTid))
@@ -260,8 +268,11 @@ void Translator::apply(const BoundEvent& event, const Thread* thread) {
     case Meaning::SoftIrqRaise:
         return machine.raiseSoftIrq(static_cast<std::uint32_t>(event.integer(Role::Number)),
                                     names_.entered(event).name);
-    case Meaning::TimerEntry:
-    case Meaning::TimerExit: return machine.runTimer(event.binding.meaning == Meaning::TimerEntry);
+    case Meaning::TimerStart:
+    case Meaning::TimerCancel:
+    case Meaning::TimerEntry: return timerEvent(event);
+    case Meaning::TimerExit: return machine.leaveTimer();
+    case Meaning::PacketArrives: return machine.receivePacket();
     case Meaning::IoWaitBegins:
     case Meaning::IoWaitEnds: return machine.waitForIo(event.binding.meaning == Meaning::IoWaitBegins);
     case Meaning::DiskInsert:

@@ -44,6 +44,7 @@ private:
     void enterCall(const BoundEvent& event);
     void leaveCall(const BoundEvent& event);
     void diskEvent(const BoundEvent& event);
+    void timerEvent(const BoundEvent& event);
     void powerEvent(const BoundEvent& event);
     void userEvent(const BoundEvent& event, const Thread& thread);
 

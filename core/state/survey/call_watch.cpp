@@ -2,7 +2,15 @@
 
 namespace weft {
 
-void CallWatch::addSleep(Mode mode) {
+namespace {
+
+constexpr std::size_t mostStuck = 3;
+
+} // namespace
+
+void CallWatch::addSleep(Tid thread, Mode mode, bool madeCalls) {
+    if (mode == Mode::Syscall && !madeCalls && stuck_.size() < mostStuck && std::ranges::count(stuck_, thread) == 0)
+        stuck_.push_back(thread);
     if (mode == Mode::Syscall)
         ++sleepsInCalls_;
     else if (mode == Mode::User && !std::exchange(sleptOutside_, true))
@@ -18,13 +26,14 @@ bool CallWatch::seesAllCalls() const {
 
 bool CallWatch::isPaused() const {
     constexpr std::uint64_t fewestSwitches = 8;
-    return sleptOutside_ && switches_ >= fewestSwitches;
+    return (sleptOutside_ || stuck_.size() == mostStuck) && switches_ >= fewestSwitches;
 }
 
 void CallWatch::endSilence(Moment at) {
     if (isPaused())
         pauses_.emplace_back(afterLastCall_, at);
     sleptOutside_ = false;
+    stuck_.clear();
 }
 
 std::vector<CallWatch::PauseEdge> CallWatch::takePauses(bool wanted) {

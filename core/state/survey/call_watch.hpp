@@ -16,15 +16,15 @@ public:
 
     /// An entry or an exit.
     void addCall(Moment at) {
-        if (sleptOutside_) [[unlikely]]
+        if (sleptOutside_ || !stuck_.empty()) [[unlikely]]
             endSilence(at);
         afterLastCall_ = at.next();
         switches_ = 0;
     }
 
     void addSwitch() { ++switches_; }
-    /// `mode` is the thread's as it falls asleep.
-    void addSleep(Mode mode);
+    /// `mode` is the thread's as it falls asleep, and `madeCalls` tells whether it has any since it was switched in.
+    void addSleep(Tid thread, Mode mode, bool madeCalls);
 
     bool seesAllCalls() const;
     /// Those since the last time. Unless they are `wanted`, only the end of one that has been given.
@@ -38,6 +38,8 @@ private:
     std::uint64_t switches_ = 0;
     /// Since the last call.
     bool sleptOutside_ = false;
+    /// Threads that have run and slept again within one call, since then. One may; several at once are not seen right.
+    std::vector<Tid> stuck_;
     std::uint64_t silencesWithSleeps_ = 0;
     std::uint64_t sleepsInCalls_ = 0;
     std::vector<std::pair<Moment, Moment>> pauses_;

@@ -175,6 +175,11 @@ void Observations::readEvent(const BoundEvent& event, Stream& stream) {
     case Meaning::HandlerEntry:
     case Meaning::IdleLevel: traces[stream.trace].idleTaskHasEvents |= cpu.thread == 0; return;
     case Meaning::Fork: return addStep(event, Step::Kind::IsBorn, Role::OtherTid, Role::Cpu, Role::Cpu);
+    case Meaning::DumpThread:
+        if (const HostTid thread{event.stream.host, event.tid(Role::SubjectTid)};
+            thread.second > 0 && dumpedStatusOf(event) == Status::Sleeping && !steps.knows(thread))
+            steps.add({reached(), Step::Kind::FallsAsleep, thread});
+        return;
     case Meaning::Migrate: return addStep(event, Step::Kind::Moves, Role::SubjectTid, Role::OtherCpu, Role::Cpu);
     case Meaning::WakeSent:
     case Meaning::WakeComplete:
@@ -216,11 +221,11 @@ void Observations::readSwitch(const BoundEvent& event, Cpu& cpu, bool isCopy) {
     if (from > 0 && from != to) {
         const Mode mode = steps.add({at, stepOf(departure), {host, from}, id, id, false, false, cpu.mode}).mode;
         if (departure == Departure::Sleeps && !link.isBroken)
-            calls.addSleep(mode);
+            calls.addSleep(from, mode, cpu.madeCalls);
     }
     if (to > 0 && from != to)
-        steps.add({at, Step::Kind::Enters, {host, to}, id, id, true});
-    cpu = {.thread = to, .source = source, .leftIdle = from == 0 ? at.time : cpu.leftIdle};
+        steps.add({at, Step::Kind::Enters, {host, to}, id, id, true, false, Mode::Unknown, cpu.wentIdle});
+    cpu = {.thread = to, .source = source, .wentIdle = to == 0 ? at.position : cpu.wentIdle, .leftIdle = from == 0 ? at.time : cpu.leftIdle};
 }
 
 void Observations::readCall(const BoundEvent& event, Cpu& cpu) {

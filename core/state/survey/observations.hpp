@@ -31,6 +31,7 @@ public:
         Mode mode = Mode::Unknown;
         bool madeCalls = false;
         std::optional<Moment> firstEvent;
+        Position wentIdle{};
         Timestamp leftIdle = Timestamp::min();
     };
 

@@ -9,6 +9,8 @@ using enum Step::Kind;
 /// A thread that never runs, though its CPU is idle this long after it was queued there, is out of the trace's sight.
 constexpr Duration longestWaitOnIdleCpu = std::chrono::milliseconds(10);
 
+constexpr Duration longestDelivery = std::chrono::microseconds(500);
+
 bool leavesCpu(const Step& step) {
     return step.kind == IsPreempted || step.kind == FallsAsleep || step.kind == Leaves;
 }
@@ -29,6 +31,8 @@ const Step& ThreadSteps::add(const Step& step) {
         Linked& before = steps_[earlier - dropped_];
         before.next = static_cast<std::uint32_t>(number - earlier);
         added.hasLeft |= before.hasLeft;
+        // Before its CPU's first switch, only now is it known to have been running.
+        before.wasWokenEarly |= before.kind == WakeSent && !before.hasLeft && leavesCpu(step);
         added.wasWokenEarly = before.wasWokenEarly && (leavesCpu(step) || step.kind == Moves);
         if (step.mode == Mode::Unknown && earlier >= modesFrom_ && before.kind != Leaves)
             added.mode = before.mode;
@@ -88,6 +92,10 @@ bool ThreadSteps::isConfirmed(const Linked& step, const Coverage& coverage, cons
     if (step.kind == IsBorn)
         return next->kind == WakeArrives || next->kind == Moves;
     if (step.to == CpuId::None || next->from != step.to || switches.onCpu(step.to, step.at.position, next->at.position))
+        return false;
+    // But it may have been away and come back, which takes time, and lets its CPU run out of work.
+    if ((step.kind == WakeSent && next->kind == WakeArrives && next->at.time - step.at.time > longestDelivery) ||
+        (step.kind != FallsAsleep && next->kind == Enters && next->cpuWentIdle > step.at.position))
         return false;
     const bool arrivals = coverage.has(Subtopic::WakeArrivals);
     switch (step.kind) {

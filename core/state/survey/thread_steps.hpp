@@ -20,6 +20,8 @@ struct Step {
     bool wasWokenEarly = false;
     /// Whether it is in a system call, where the trace shows that.
     Mode mode = Mode::Unknown;
+    /// Of Enters: when that CPU last had nothing to run.
+    Position cpuWentIdle{};
 };
 
 /// A thread was woken twice and is not seen to run in between.
@@ -36,6 +38,8 @@ class ThreadSteps {
 public:
     /// Steps come in order. It completes one from the thread's earlier steps, and returns it.
     const Step& add(const Step& step);
+    /// Has it had a step lately?
+    bool knows(HostTid thread) const { return latest_.contains(thread); }
     /// Events are lost, so modes do not carry over.
     void forgetModes() { modesFrom_ = dropped_ + steps_.size(); }
     void dropBefore(Position position);

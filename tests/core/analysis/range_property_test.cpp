@@ -52,9 +52,10 @@ struct BruteForce {
             add(thread, was.cpu, "user_ns", was.state == RowState::User ? time : 0);
             add(thread, CpuId::None, "wait_cpu_ns", was.state == RowState::Runnable ? time : 0);
         }
+        for (const Span& span : journal.spans)
+            add(span.thread, span.cpu, "timeslices", span.kind == SpanKind::Timeslice && scope.range.contains(span.range.end));
         for (const ContextSwitch& change : journal.switches) {
             const bool counts = scope.range.contains(change.time);
-            add(change.to, change.cpu, "timeslices", counts);
             add(change.to, change.cpu, "migrations", counts && change.migrated);
             add(change.from, change.cpu, change.preempted ? "preemptions" : "voluntary_switches", counts);
         }

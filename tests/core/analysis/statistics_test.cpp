@@ -74,7 +74,8 @@ TEST_CASE("a CPU's time is divided among modes, interrupts and rest") {
 
 TEST_CASE("what was not recorded is unknown, and what did not happen is zero") {
     ScriptedTrace script;
-    script.declare("x86_exceptions_page_fault_user").at(10).switchTo(0, 5).at(20).switchTo(5, 0).at(30).switchTo(0, 5);
+    script.declare("kmem_mm_page_alloc").at(10).switchTo(0, 5).at(20).switchTo(5, 0).at(30).switchTo(0, 5);
+    script.at(30, 1).event("x86_exceptions_page_fault_user");
     OpenedTrace trace(script);
     const StatisticsPointer statistics = statisticsOf(trace);
     const FigureTable& threads = statistics->table("threads");
@@ -82,6 +83,8 @@ TEST_CASE("what was not recorded is unknown, and what did not happen is zero") {
     CHECK(figure(threads, "t5", "off_cpu_ns") == 10);
     for (const char* key : {"user_ns", "wait_cpu_ns", "sleeping_ns", "read_bytes", "syscalls", "irq_ns"})
         CHECK(figure(threads, "t5", key) == unknownFigure);
+    // A declaration does not show that an event was recorded.
+    CHECK(statistics->table("system").find("page_allocations")->numbers.at(0) == unknownFigure);
     CHECK(statistics->table("disks").lacks == Topic::Disks);
     CHECK(trace.ask<Latencies>(requestLatencies, LatencyQuery{SpanKind::Wakeup}).lacks == Topic::Wakeups);
 }

@@ -108,7 +108,8 @@ TEST_CASE("a perf recording of one program does not show what it switched to as 
     script.at(100, 1).event("sched:sched_stat_runtime", {{"common_pid", 5}, {"pid", 5}});
     OpenedTrace trace(script);
     CHECK(trace.snapshot(12).cpus.at(0).tid == 5);
-    CHECK(trace.statusOf(5, 30) == "sleeping");
+    // Nothing shows when it ran again, which may be long before its next event.
+    CHECK(trace.statusOf(5, 30) == "unknown");
     for (const int time : {30, 99}) {
         CHECK(trace.statusOf(7, time) == "unknown");
         CHECK_FALSE(trace.snapshot(time).cpus.at(0).tid);

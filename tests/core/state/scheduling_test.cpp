@@ -12,7 +12,7 @@ namespace {
 std::vector<std::string> statusesAfter(const ScriptedTrace::Environment& environment, const std::vector<int>& states) {
     ScriptedTrace script(environment);
     const bool isPerf = environment.contains("tracer_name");
-    script.declare(isPerf ? "sched:sched_process_free" : "sched_process_free", {{"tid", 0}});
+    script.at(1).event(isPerf ? "sched:sched_process_free" : "sched_process_free", {{"tid", 9}});
     int tid = 100;
     for (const int state : states) {
         script.at(tid).event(isPerf ? "sched:sched_switch" : "sched_switch",

@@ -1,5 +1,6 @@
 #include "tests/core/state/survey/story.hpp"
 
+#include "core/analysis/scope.hpp"
 #include "core/requests/job.hpp"
 #include "core/requests/replay.hpp"
 
@@ -38,7 +39,8 @@ public:
 
 private:
     void report(Tid tid, Timestamp time, std::string_view what) {
-        faults_.push_back(fmt::format("{} at {} {}", tid, toNs(time), what));
+        if (!whole_.tradedTids.contains(tid))
+            faults_.push_back(fmt::format("{} at {} {}", tid, toNs(time), what));
     }
 
     /// The whole trace's wake-up that was on its way at that time.
@@ -95,7 +97,7 @@ private:
         if (!truth || truth->reason == WakeReason::Unknown || !part_.coverage.has(Topic::Irqs) ||
             !part_.coverage.has(Topic::SoftIrqs))
             return;
-        if (claim.waker != unknownTid && claim.waker != truth->waker)
+        if (claim.waker != unknownTid && !whole_.tradedTids.contains(claim.waker) && claim.waker != truth->waker)
             report(tid, claim.runnable, fmt::format("is woken by {}, not {}", claim.waker, truth->waker));
     }
 
@@ -129,6 +131,9 @@ Story::Story(OpenedTrace& trace) {
         const auto tidOf = [&](ThreadId id) {
             return id == ThreadId::None ? unknownTid : index.tables.threads[id].identity.tid;
         };
+        for (const ThreadRecord& record : index.tables.threads.records())
+            if (record.firstTid != record.identity.tid)
+                tradedTids.insert({record.firstTid, record.identity.tid});
         while (const Event* event = replay.next()) {
             if (event->thread)
                 eventThreads[{event->time, event->cpu}] = event->thread->tid;

@@ -2,7 +2,10 @@
 
 #include "tests/support/opened_trace.hpp"
 
+#include "core/state/coverage.hpp"
 #include "core/state/journal.hpp"
+
+#include <set>
 
 namespace weft::test {
 
@@ -34,6 +37,8 @@ struct Story {
     std::multimap<std::tuple<SpanKind, Tid, Timestamp>, Timestamp> spans;
     /// By time and CPU.
     std::map<std::pair<Timestamp, CpuId>, Tid> eventThreads;
+    /// Those that an exec has moved from one thread to another. They are not compared.
+    std::set<Tid> tradedTids;
     Coverage coverage;
 };
 
