@@ -39,7 +39,8 @@ void Findings::summarisePath() {
         PathStep run = *step;
         times.clear();
         do {
-            if ((times[step->cause] += step->range.length()) > times.at(run.cause))
+            const Duration time = times[step->cause] += step->range.length();
+            if (time > times.at(run.cause))
                 run = {run.range, step->thread, step->cause};
             run.range.end = step->range.end;
         } while (++step != path.end() && run.range.length() < grain && step->range.length() < grain);

@@ -112,7 +112,7 @@ void Machine::setStatus(Thread& thread, Status status) {
     settle(thread);
     thread.status = thread.top().status = status;
     thread.since = now_;
-    thread.woken = false;
+    thread.woken = thread.isDoubted = false;
     show(thread);
 }
 

@@ -39,7 +39,7 @@ public:
     Position position() const { return position_; }
     bool records(Topic topic) const { return coverage().has(topic); }
     /// Whether current() holds for an event that does not name its own thread.
-    bool switchesTellThread() const { return records(Topic::Switches) && cpu_->switchesAreSeen(); }
+    bool switchesTellThread() const { return state_.threads[cpu_->current].isRunning(); }
 
     // machine_threads.cpp: who is who.
     /// The CPU is found to run this thread, whatever was thought before.

@@ -33,6 +33,7 @@ void Machine::apply(const Note& note) {
         forgetFiles(*thread);
         loseSightOf(*thread);
     }
+    thread->isDoubted = thread->status == Status::Unknown;
 }
 
 void Machine::setCoverage(const Coverage& next) {

@@ -138,7 +138,7 @@ const Thread* Machine::leaver(Tid tid) const {
     if (cpu_->leaver == noSlot || state_.threads[cpu_->current].tid == tid)
         return nullptr;
     const Thread& thread = state_.threads[cpu_->leaver];
-    const bool seesReturns = switchesTellThread() && follows(thread) && coverage().reach != Reach::OwnEvents;
+    const bool seesReturns = cpu_->switchesAreSeen() && follows(thread) && coverage().reach != Reach::OwnEvents;
     const bool isLeaving = seesReturns || !thread.alive || now_ - cpu_->left <= longestLeaving;
     return thread.id == cpu_->leaverId && thread.tid == tid && isLeaving ? &thread : nullptr;
 }
@@ -256,7 +256,7 @@ void Machine::dumpThread(const DumpedThread& dumped) {
     }
 
     // Without switches a dumped status would be shown for ever.
-    if (thread.status != Status::Unknown || cpuRunning(thread) || !follows(thread) ||
+    if (thread.status != Status::Unknown || thread.isDoubted || cpuRunning(thread) || !follows(thread) ||
         coverage().reach == Reach::OwnEvents || !std::ranges::all_of(host_->cpus, &Cpu::switchesAreSeen))
         return;
     const bool mayRunUnseen = std::ranges::any_of(

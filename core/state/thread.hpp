@@ -140,6 +140,8 @@ struct Thread : Identity {
     bool freed = false;
     /// It has been seen to live on within the trace, so its exit cannot have been missed.
     bool watched = false;
+    /// Its status is unknown because of what follows, so a state dump must not fill it in.
+    bool isDoubted = false;
     bool waitsForIo = false;
     /// If runnable: it was woken, not preempted.
     bool woken = false;

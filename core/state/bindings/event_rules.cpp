@@ -97,7 +97,8 @@ std::vector<EventRule> dumpRules() {
                          {},    numbering};
     };
     return {
-        {"lttng_statedump_start lttng_statedump_end global_state.statedump_end", Meaning::DumpEdge},
+        {"lttng_statedump_start", Meaning::DumpBegins},
+        {"lttng_statedump_end global_state.statedump_end", Meaning::DumpEnds},
         {"lttng_statedump_process_state task_state.process_state",
          Meaning::DumpThread,
          Topic::StateDump,

@@ -240,7 +240,8 @@ void Translator::apply(const BoundEvent& event, const Thread* thread) {
     case Meaning::Exit: return machine.exitThread();
     case Meaning::Free: return machine.freeThread(event.tid(Role::SubjectTid));
     case Meaning::Brand: return machine.brand(names_.text(event, Role::Name));
-    case Meaning::DumpEdge: return machine.endDump();
+    case Meaning::DumpBegins:
+    case Meaning::DumpEnds: return machine.endDump();
     case Meaning::DumpThread: return dumpThread(event);
     case Meaning::DumpLocalIds:
         return machine.learnLocalIds(event.tid(Role::SubjectTid),

@@ -4,7 +4,7 @@ namespace weft {
 
 namespace {
 
-constexpr std::size_t mostStuck = 3;
+constexpr std::size_t mostStuck = 2;
 
 } // namespace
 
@@ -24,19 +24,19 @@ bool CallWatch::seesAllCalls() const {
     return silencesWithSleeps_ < fewest || silencesWithSleeps_ * sleepsPerException < sleepsInCalls_;
 }
 
-bool CallWatch::isPaused() const {
+bool CallWatch::isPaused(std::size_t stuck) const {
     constexpr std::uint64_t fewestSwitches = 8;
-    return (sleptOutside_ || stuck_.size() == mostStuck) && switches_ >= fewestSwitches;
+    return (sleptOutside_ || stuck_.size() >= stuck) && switches_ >= fewestSwitches;
 }
 
 void CallWatch::endSilence(Moment at) {
-    if (isPaused())
+    if (isPaused(mostStuck) || (beginningIsTaken_ && pauses_.empty()))
         pauses_.emplace_back(afterLastCall_, at);
     sleptOutside_ = false;
     stuck_.clear();
 }
 
-std::vector<CallWatch::PauseEdge> CallWatch::takePauses(bool wanted) {
+std::vector<CallWatch::PauseEdge> CallWatch::takePauses(bool wanted, bool hasEnded) {
     std::vector<PauseEdge> edges;
     for (const auto& [begin, end] : std::exchange(pauses_, {})) {
         const bool hasBegun = std::exchange(beginningIsTaken_, false);
@@ -45,7 +45,8 @@ std::vector<CallWatch::PauseEdge> CallWatch::takePauses(bool wanted) {
         if (wanted || hasBegun)
             edges.push_back({end, false});
     }
-    if (wanted && isPaused() && !std::exchange(beginningIsTaken_, true))
+    // With no call in sight, one is enough. And a trace of all calls ends with the one that stops the tracer.
+    if (wanted && isPaused(hasEnded ? 0 : 1) && !std::exchange(beginningIsTaken_, true))
         edges.push_back({afterLastCall_, true});
     return edges;
 }

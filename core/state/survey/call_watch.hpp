@@ -28,10 +28,11 @@ public:
 
     bool seesAllCalls() const;
     /// Those since the last time. Unless they are `wanted`, only the end of one that has been given.
-    std::vector<PauseEdge> takePauses(bool wanted);
+    std::vector<PauseEdge> takePauses(bool wanted, bool hasEnded);
 
 private:
-    bool isPaused() const;
+    /// If that many threads are stuck.
+    bool isPaused(std::size_t stuck) const;
     void endSilence(Moment at);
 
     Moment afterLastCall_;

@@ -44,7 +44,11 @@ void Observations::readUntil(Position end) {
             if (!startTrace(stream.trace, at))
                 return;
         } else if (at.time - trace.last.time >= shortestPause) {
-            trace.silences.emplace_back(trace.last.next(), at);
+            const bool isBusy = std::ranges::any_of(cpus, [&](const auto& cpu) {
+                return (cpu.second.thread > 0 || cpu.second.madeCalls) && cpu.first != CpuId::None &&
+                       hostOf(cpu.first) == bindings_->hostOfTrace(stream.trace);
+            });
+            trace.silences.push_back({trace.last.next(), at, isBusy});
         }
         if (!stream.isPresent && !stream.hasEnded)
             setPresent(item->stream, at, true);
@@ -136,8 +140,12 @@ void Observations::breakChain(StreamId id, Moment at) {
     if (const auto found = cpus.find(bindings_->of(id).cpu); found != cpus.end()) {
         Cpu& cpu = found->second;
         cpu.mode = Mode::Unknown;
-        if (cpu.source == source || cpu.source == SourceId::None)
-            cpu = {.leftIdle = cpu.leftIdle};
+        cpu.call = NameId::None;
+        if (cpu.source != source && cpu.source != SourceId::None)
+            return;
+        if (cpu.firstEvent)
+            unplaced.emplace_back(found->first, *cpu.firstEvent);
+        cpu = {.leftIdle = cpu.thread == 0 ? at.time : cpu.leftIdle};
     }
 }
 
@@ -157,6 +165,8 @@ void Observations::readEvent(const BoundEvent& event, Stream& stream) {
     }
     Cpu& cpu = *stream.cpu;
     const Meaning meaning = event.binding.meaning;
+    if (event.binding.tally == Tally::TimerTick || meaning == Meaning::DumpBegins)
+        readAfterSilences(event, traces[stream.trace].silences);
     if (meaning == Meaning::Switch) {
         readSwitch(event, cpu, isCopy);
         if (stream.losses > 0)
@@ -170,7 +180,10 @@ void Observations::readEvent(const BoundEvent& event, Stream& stream) {
 
     switch (meaning) {
     case Meaning::CallEntry:
-    case Meaning::CallExit: return readCall(event, cpu);
+    case Meaning::CallExit:
+        if (stream.losses <= 0)
+            readCall(event, cpu);
+        return;
     case Meaning::Exit: cpu.mode = Mode::Kernel; return;
     case Meaning::HandlerEntry:
     case Meaning::IdleLevel: traces[stream.trace].idleTaskHasEvents |= cpu.thread == 0; return;
@@ -200,6 +213,18 @@ void Observations::readEvent(const BoundEvent& event, Stream& stream) {
     }
 }
 
+void Observations::readAfterSilences(const BoundEvent& event, std::vector<Silence>& silences) const {
+    constexpr Duration longestWayToDump = std::chrono::milliseconds(10);
+    for (auto silence = silences.rbegin(); silence != silences.rend(); ++silence) {
+        if (event.binding.meaning == Meaning::DumpBegins && silence->end.time >= time_ - longestWayToDump)
+            silence->precedesDump = true;
+        else if (event.binding.meaning != Meaning::DumpBegins && silence->nextTick == Timestamp::max())
+            silence->nextTick = time_;
+        else
+            return;
+    }
+}
+
 void Observations::readSwitch(const BoundEvent& event, Cpu& cpu, bool isCopy) {
     const Moment at = reached();
     const Tid from = event.tid(Role::SubjectTid);
@@ -225,7 +250,10 @@ void Observations::readSwitch(const BoundEvent& event, Cpu& cpu, bool isCopy) {
     }
     if (to > 0 && from != to)
         steps.add({at, Step::Kind::Enters, {host, to}, id, id, true, false, Mode::Unknown, cpu.wentIdle});
-    cpu = {.thread = to, .source = source, .wentIdle = to == 0 ? at.position : cpu.wentIdle, .leftIdle = from == 0 ? at.time : cpu.leftIdle};
+    cpu = {.thread = to,
+           .source = source,
+           .wentIdle = to == 0 ? at.position : cpu.wentIdle,
+           .leftIdle = from == 0 ? at.time : cpu.leftIdle};
 }
 
 void Observations::readCall(const BoundEvent& event, Cpu& cpu) {
@@ -235,6 +263,22 @@ void Observations::readCall(const BoundEvent& event, Cpu& cpu) {
     // An idle task makes no calls.
     if (cpu.thread == 0)
         chains[raw(cpu.source)].open.isBroken = true;
+    if (event.has(Role::OwnTid))
+        return;
+
+    // Nor does one thread enter a call while it is in another.
+    const bool enters = cpu.mode == Mode::Syscall;
+    const NameId earlier = std::exchange(cpu.call, enters ? event.binding.name : NameId::None);
+    if (earlier == NameId::None)
+        return;
+    returns_.resize(std::max<std::size_t>(returns_.size(), raw(earlier) + 1));
+    if (!enters && earlier == event.binding.name) {
+        returns_[raw(earlier)] = true;
+    } else if (enters && returns_[raw(earlier)]) {
+        SwitchChain::Link& link =
+            chains[raw(cpu.source == SourceId::None ? sources_->of(event.stored.stream) : cpu.source)].open;
+        link.isBroken = link.mixesThreads = true;
+    }
 }
 
 void Observations::addStep(const BoundEvent& event, Step::Kind kind, Role thread, Role from, Role to) {

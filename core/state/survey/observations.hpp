@@ -13,11 +13,25 @@ namespace weft {
 /// What the survey has gathered from the events that it has read and not yet judged.
 class Observations {
 public:
+    /// A time without any event: from after one to before the next.
+    struct Silence {
+        Moment begin;
+        Moment end;
+        /// Some CPU was running a thread.
+        bool isBusy = false;
+        /// The first timer interrupt after it.
+        Timestamp nextTick = Timestamp::max();
+        /// A state dump followed, as one does each time that LTTng is started.
+        bool precedesDump = false;
+
+        Duration length() const { return end.time - begin.time; }
+    };
+
     struct Trace {
         std::optional<Moment> first;
         Moment last;
-        /// The longer times without any event: the moments after one and before the next.
-        std::vector<std::pair<Moment, Moment>> silences;
+        /// The longer ones.
+        std::vector<Silence> silences;
         CallWatch calls;
         bool idleTaskHasEvents = false;
     };
@@ -30,6 +44,8 @@ public:
         /// Since that switch.
         Mode mode = Mode::Unknown;
         bool madeCalls = false;
+        /// The call that has been entered since and not left.
+        NameId call = NameId::None;
         std::optional<Moment> firstEvent;
         Position wentIdle{};
         Timestamp leftIdle = Timestamp::min();
@@ -59,6 +75,8 @@ public:
     /// In no order.
     std::vector<SourceChange> changes;
     std::vector<Position> copies;
+    /// The first of each run of events that no switch follows before a gap.
+    std::vector<std::pair<CpuId, Moment>> unplaced;
     ThreadSteps steps;
     DiskPairs disks;
 
@@ -80,6 +98,7 @@ private:
     void setPresent(StreamId id, Moment at, bool present);
     void breakChain(StreamId id, Moment at);
     void readEvent(const BoundEvent& event, Stream& stream);
+    void readAfterSilences(const BoundEvent& event, std::vector<Silence>& silences) const;
     void readSwitch(const BoundEvent& event, Cpu& cpu, bool isCopy);
     void readCall(const BoundEvent& event, Cpu& cpu);
     void addStep(const BoundEvent& event, Step::Kind kind, Role thread, Role from, Role to);
@@ -91,6 +110,8 @@ private:
     MergeCursor cursor_;
     CopyFinder copyFinder_;
     std::vector<Stream> streams_;
+    /// By NameId: the calls whose exit has been seen to follow their entry.
+    std::vector<bool> returns_;
     Position position_{};
     Timestamp time_ = Timestamp::min();
 };

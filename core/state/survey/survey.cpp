@@ -2,6 +2,8 @@
 
 #include "core/state/survey/enabled_events.hpp"
 
+#include <set>
+
 namespace weft {
 
 namespace {
@@ -65,6 +67,7 @@ StretchNotes Survey::judge(Position end) {
         seen_.steps.takeUnseenRuns({sources_.preview(begin_, unknownCpus, channels), Topic::Switches});
     judgeFilters(channels, runs, stretch);
     addUnknownCpus(channels);
+    findPauses(channels);
     findHoles(channels, runs);
 
     const std::vector<Note> gaps = sources_.preview(begin_, orderedChanges(), channels);
@@ -105,7 +108,8 @@ std::vector<Coverage> Survey::learnCoverage(StretchNotes& stretch) {
         hasAllCalls[trace] = hasAllCalls[trace] || enabled.channels[channel].has(Subtopic::AllCalls);
     }
     for (std::size_t trace = 0; trace < seen_.traces.size(); ++trace)
-        for (const auto& [at, begins] : seen_.traces[trace].calls.takePauses(hasAllCalls[trace]))
+        for (const auto& [at, begins] :
+             seen_.traces[trace].calls.takePauses(hasAllCalls[trace], hasAllCalls[trace] && seen_.hasEnded(trace)))
             seen_.changes.push_back({at, SourceChange::Kind::CallsPause, raw(bindings_->hostOfTrace(trace)), begins});
     return std::move(enabled.channels);
 }
@@ -195,43 +199,82 @@ void Survey::openHole(SourceId source, SwitchChain::Link& link) {
     // If all CPUs were silent for most of it, the tracer was stopped, and those whose chains seem whole were just idle
     // before and after.
     const std::size_t trace = bindings_->channels()[sources_[source].channel].trace;
-    auto& silences = seen_.traces[trace].silences;
-    const auto first = std::ranges::lower_bound(silences, link.since.position, {},
-                                                [](const auto& silence) { return silence.first.position; });
-    for (auto silence = first; silence != silences.end() && silence->second.position <= link.at.position; ++silence) {
-        if (2 * (silence->second.time - silence->first.time) <= link.at.time - link.since.time)
+    const auto& silences = seen_.traces[trace].silences;
+    auto silence = std::ranges::lower_bound(silences, link.since.position, {},
+                                            [](const Observations::Silence& any) { return any.begin.position; });
+    for (; silence != silences.end() && silence->end.position <= link.at.position; ++silence)
+        if (2 * silence->length() > link.at.time - link.since.time)
+            return openPause(trace, silence - silences.begin());
+}
+
+/// It takes a running thread to stop a tracer, so a pause looks like a busy machine that falls silent.
+void Survey::findPauses(std::span<const Coverage> channels) {
+    using namespace std::chrono_literals;
+    for (std::size_t channel = 0; channel < channels.size(); ++channel) {
+        const Coverage& coverage = channels[channel];
+        if (!coverage.has(Topic::Switches) || coverage.reach != Reach::AllThreads)
             continue;
-        for (std::uint32_t other = 0; other < sources_.all().size(); ++other) {
-            if (bindings_->channels()[sources_.all()[other].channel].trace == trace) {
-                seen_.changes.push_back({silence->first, SourceChange::Kind::Hole, other, true});
-                seen_.changes.push_back({silence->second, SourceChange::Kind::Hole, other, false});
-            }
-        }
-        silences.erase(silence);
-        return;
+        const std::size_t trace = bindings_->channels()[channel].trace;
+        const auto isPause = [&](const Observations::Silence& silence) {
+            const auto breaks = [&](SwitchChain* chain) {
+                const SwitchChain::Link* link = chain->across(silence.begin.position - 1, silence.end.position);
+                return link && link->isBroken;
+            };
+            // A machine that has merely stood still, as a virtual one can, takes its overdue tick at once.
+            const bool missesTicks = coverage.has(Tally::TimerTick) && silence.length() >= 25ms &&
+                                     silence.nextTick != Timestamp::max() && silence.nextTick > silence.end.time + 3ms;
+            return silence.isBusy && silence.length() >= 10ms &&
+                   (silence.precedesDump || missesTicks || std::ranges::any_of(chains_[channel], breaks));
+        };
+        for (std::size_t number = seen_.traces[trace].silences.size(); number-- > 0;)
+            if (isPause(seen_.traces[trace].silences[number]))
+                openPause(trace, number);
+    }
+}
+
+void Survey::openPause(std::size_t trace, std::size_t number) {
+    auto& silences = seen_.traces[trace].silences;
+    const Observations::Silence silence = silences[number];
+    silences.erase(silences.begin() + static_cast<std::ptrdiff_t>(number));
+    for (std::uint32_t source = 0; source < sources_.all().size(); ++source) {
+        if (bindings_->channels()[sources_.all()[source].channel].trace != trace)
+            continue;
+        // A first switch that comes after the pause says nothing of the time before.
+        const SwitchChain::Link* link = seen_.chains[source].across(silence.begin.position - 1, silence.end.position);
+        const bool looksAcross =
+            link && link->expected == unknownTid && link->since.isBefore(silence.begin) && link->from != unknownTid;
+        seen_.changes.push_back({looksAcross ? link->since : silence.begin, SourceChange::Kind::Hole, source, true});
+        seen_.changes.push_back({silence.end, SourceChange::Kind::Hole, source, false});
     }
 }
 
 /// Where only some threads' own events are recorded, those before a switch are all of the thread that it takes off.
 void Survey::placeOwnEvents(Position end, const BlindSpots& switches) {
+    const auto note = [&](Note::Kind kind, CpuId cpu, Moment event, Tid tid) {
+        const Moment at = notBeforeBegin(event);
+        if (event.position < end && switches.coverageAt(hostOf(cpu), at.position).reach == Reach::OwnEvents)
+            notes_.push_back({at, kind, hostOf(cpu), cpu, {.tid = tid}});
+    };
     for (std::size_t number = 0; number < sources_.all().size(); ++number) {
         const Sources::Source& source = sources_.all()[number];
         const TaskFilter& filter = filters_[source.channel];
         if (filter.reach() != Reach::OwnEvents || source.cpu == CpuId::None)
             continue;
-        const HostId host = hostOf(source.cpu);
-        const auto place = [&](std::optional<Moment>& event, Tid tid) {
-            if (!event || event->position >= end)
-                return;
-            const Moment at = notBeforeBegin(*event);
-            if (switches.coverageAt(host, at.position).reach == Reach::OwnEvents)
-                notes_.push_back({at, Note::Kind::Runs, host, source.cpu, {.tid = tid}});
-            event.reset();
+        for (const SwitchChain::Link& link : seen_.chains[number].links)
+            if (link.firstEvent)
+                note(Note::Kind::Runs, source.cpu, *link.firstEvent, link.from);
+
+        // Without that switch, they can be any followed thread's.
+        const std::set<Tid> followed(filter.followed().begin(), filter.followed().end());
+        const auto noteAll = [&](Moment event) {
+            for (const Tid tid : followed)
+                note(followed.size() == 1 ? Note::Kind::Runs : Note::Kind::MayRunUnseen, source.cpu, event, tid);
         };
-        for (SwitchChain::Link& link : seen_.chains[number].links)
-            place(link.firstEvent, link.from);
-        if (const auto cpu = seen_.cpus.find(source.cpu); cpu != seen_.cpus.end() && filter.followed().size() == 1)
-            place(cpu->second.firstEvent, *filter.followed().begin());
+        for (const auto& [cpu, event] : seen_.unplaced)
+            if (cpu == source.cpu)
+                noteAll(event);
+        if (const auto cpu = seen_.cpus.find(source.cpu); cpu != seen_.cpus.end() && cpu->second.firstEvent)
+            noteAll(*cpu->second.firstEvent);
     }
 }
 
@@ -248,8 +291,9 @@ void Survey::dropBefore(Position end) {
     for (SwitchChain& chain : seen_.chains)
         chain.dropBefore(end);
     std::erase_if(seen_.copies, [&](Position copy) { return copy < end; });
+    std::erase_if(seen_.unplaced, [&](const auto& events) { return events.second.position < end; });
     for (Observations::Trace& trace : seen_.traces)
-        std::erase_if(trace.silences, [&](const auto& silence) { return silence.second.position < end; });
+        std::erase_if(trace.silences, [&](const auto& silence) { return silence.end.position < end; });
 }
 
 } // namespace weft

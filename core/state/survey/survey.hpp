@@ -24,6 +24,9 @@ private:
     void addUnknownCpus(std::span<const Coverage> channels);
     void findHoles(std::span<const Coverage> channels, std::span<const UnseenRun> runs);
     void openHole(SourceId source, SwitchChain::Link& link);
+    void findPauses(std::span<const Coverage> channels);
+    /// The tracer was stopped during that one of the trace's silences.
+    void openPause(std::size_t trace, std::size_t number);
     void placeOwnEvents(Position end, const BlindSpots& switches);
     /// Sorts the changes, and moves those that concern what has been judged to the beginning of what has not.
     std::span<const SourceChange> orderedChanges();

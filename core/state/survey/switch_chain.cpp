@@ -89,7 +89,8 @@ void TaskFilter::judge(const Evidence& evidence) {
 bool TaskFilter::followsOwnEvents(const Evidence& evidence) {
     absl::flat_hash_set<Tid> leavers;
     forEachLink(evidence.chains, [&](const Link& link) { leavers.insert(link.from); });
-    if (leavers.contains(0))
+    if (leavers.contains(0) || anyLink(evidence.chains, [](const Link& link) { return link.mixesThreads; }) ||
+        std::ranges::any_of(evidence.chains, [](const SwitchChain* chain) { return chain->open.mixesThreads; }))
         return false;
     // One that is tracked from some moment on has been switched to before that, and so have few others.
     std::size_t explained = 0;

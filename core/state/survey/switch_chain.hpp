@@ -19,6 +19,8 @@ struct SwitchChain {
         bool dies = false;
         /// Switches are missing before it.
         bool isBroken = false;
+        /// The events before it are of more than one thread.
+        bool mixesThreads = false;
         /// The survey has drawn its conclusion from that.
         bool isSettled = false;
         /// The CPU's first event since the switch before, unless events name their own thread.

@@ -9,7 +9,10 @@ using enum Step::Kind;
 /// A thread that never runs, though its CPU is idle this long after it was queued there, is out of the trace's sight.
 constexpr Duration longestWaitOnIdleCpu = std::chrono::milliseconds(10);
 
-constexpr Duration longestDelivery = std::chrono::microseconds(500);
+/// A thread does not get to another CPU, run there and come back within this time.
+constexpr Duration shortestRoundTrip = std::chrono::microseconds(500);
+/// Nor within this, if moves are recorded: only a wake-up that the unseen CPU sends can then bring it back unseen.
+constexpr Duration shortestRareRoundTrip = std::chrono::milliseconds(20);
 
 bool leavesCpu(const Step& step) {
     return step.kind == IsPreempted || step.kind == FallsAsleep || step.kind == Leaves;
@@ -90,19 +93,20 @@ bool ThreadSteps::isConfirmed(const Linked& step, const Coverage& coverage, cons
     if (!next || leavesCpu(*next))
         return false;
     if (step.kind == IsBorn)
-        return next->kind == WakeArrives || next->kind == Moves;
+        return (next->kind == WakeArrives || next->kind == Moves) && next->at.time - step.at.time <= shortestRoundTrip;
     if (step.to == CpuId::None || next->from != step.to || switches.onCpu(step.to, step.at.position, next->at.position))
         return false;
-    // But it may have been away and come back, which takes time, and lets its CPU run out of work.
-    if ((step.kind == WakeSent && next->kind == WakeArrives && next->at.time - step.at.time > longestDelivery) ||
-        (step.kind != FallsAsleep && next->kind == Enters && next->cpuWentIdle > step.at.position))
-        return false;
     const bool arrivals = coverage.has(Subtopic::WakeArrivals);
+    if (step.kind == FallsAsleep && !step.wasWokenEarly)
+        return next->kind == WakeSent;
+
+    // From a queue it may have been fetched and then sent back, which takes time, and lets its CPU run out of work.
+    const bool showsMostReturns = coverage.has(Subtopic::Migrations) && next->kind != WakeArrives;
+    if (next->at.time - step.at.time > (showsMostReturns ? shortestRareRoundTrip : shortestRoundTrip) ||
+        (next->kind == Enters && next->cpuWentIdle > step.at.position))
+        return step.kind == FallsAsleep && next->kind == WakeSent;
     switch (step.kind) {
-    case FallsAsleep:
-        if (next->kind == WakeSent || step.wasWokenEarly)
-            return next->kind != Enters || !arrivals;
-        return next->kind != Enters && !coverage.has(Subtopic::WakeSendings) && coverage.has(Subtopic::Migrations);
+    case FallsAsleep: return next->kind != Enters || !arrivals;
     case WakeSent: return next->kind == Moves || next->kind == (arrivals ? WakeArrives : Enters);
     case Moves: return next->kind != WakeSent;
     default: return !isWake(*next);

@@ -1,3 +1,4 @@
+#include "core/analysis/findings.hpp"
 #include "core/analysis/why.hpp"
 #include "tests/core/analysis/analysis_support.hpp"
 
@@ -198,4 +199,109 @@ TEST_CASE("any explanation covers its range without gaps, and its causes add up 
         CHECK(std::ranges::equal(sums, why.causes, {}, {}, &Cause::duration));
         CHECK(std::ranges::is_sorted(sums, std::greater()));
     }
+}
+
+TEST_CASE("a wait before a migration is owed to the CPU whose queue it was in") {
+    OpenedTrace trace({.paths = {recordedTrace("migrated")}});
+    const Cause first = lifeOf(trace, {.comm = "queued"}).causes.front();
+    REQUIRE(first.holder);
+    CHECK(first.holder->name == "backup");
+    CHECK(numberOf(first.cpu) == 1U);
+    CHECK(first.duration > std::chrono::milliseconds(190));
+}
+
+TEST_CASE("a thread that does handlers' work is woken by the handler that has just ended") {
+    const auto [comm, handler, reason] = GENERATE(std::tuple("ksoftirqd/0", "gpu", WakeReason::Interrupt),
+                                                  std::tuple("irq/3-iwlwifi", "iwlwifi", WakeReason::Network));
+    ScriptedTrace script;
+    script.at(1).switchTo(5, 6).at(2).event("irq_handler_entry", {{"irq", 3}, {"name", handler}});
+    script.event("irq_handler_exit").at(3).event("sched_waking", {{"comm", comm}, {"tid", 5}});
+    const Wakeup wakeup = OpenedTrace(script).inspect(5, 1).wakeup.value();
+    CHECK(wakeup.waker == ThreadId::None);
+    CHECK(wakeup.reason == reason);
+    CHECK(wakeup.wakerTitle == std::string(handler) + " (IRQ 3) interrupt on CPU 0");
+}
+
+TEST_CASE("a handler's thread that takes in a packet wakes for the network") {
+    ScriptedTrace script;
+    script.at(0).switchTo(0, 5).at(10).switchTo(5, 0).at(40).event("sched_waking",
+                                                                   {{"comm", "irq/3-radio"}, {"tid", 6}});
+    script.event("sched_switch", {{"prev_comm", "t0"},
+                                  {"prev_tid", 0},
+                                  {"prev_prio", 20},
+                                  {"prev_state", 0},
+                                  {"next_comm", "irq/3-radio"},
+                                  {"next_tid", 6},
+                                  {"next_prio", 20}});
+    script.event("net_if_receive_skb").event("sched_waking", {{"comm", "t5"}, {"tid", 5}}).switchTo(6, 5);
+    OpenedTrace trace(script.at(50).switchTo(5, 0));
+    CHECK(pathAt(trace, 5, 20) == "t5 network 30");
+}
+
+TEST_CASE("a timer wakes under its old name, also where only the wake-up's arrival is recorded") {
+    ScriptedTrace script;
+    script.at(0).switchTo(0, 5).at(10).switchTo(5, 0).at(40).event("hrtimer_expire_entry").wake("sched_wakeup", 5);
+    OpenedTrace trace(script.event("hrtimer_expire_exit").switchTo(0, 5, 0).at(50).switchTo(5, 0));
+    CHECK(pathAt(trace, 5, 20) == "t5 timer 30");
+}
+
+TEST_CASE("a holder of lower priority is named with the call in which it did not give way") {
+    ScriptedTrace script;
+    const auto change = [&](int from, int fromPriority, int to, int toPriority) {
+        script.event("sched_switch", {{"prev_tid", from},
+                                      {"prev_prio", fromPriority},
+                                      {"prev_state", 1},
+                                      {"next_tid", to},
+                                      {"next_prio", toPriority}});
+    };
+    change(5, -81, 6, 20);
+    script.at(5).enter("munmap").at(10).event("sched_waking", {{"tid", 5}}).at(90).leave("munmap", 0);
+    change(6, 20, 5, -81);
+    script.at(95).enter("munmap");
+    OpenedTrace trace(script);
+    CHECK(lifeOf(trace, {5}).causes.front().sentence ==
+          "thread 5 at real-time 80 was kept off CPU 0 by thread 6 at nice 0, which has a lower priority and did not "
+          "give way in munmap");
+}
+
+TEST_CASE("a sleep that ends late because its CPU was stuck says so") {
+    constexpr std::int64_t ms = 1'000'000;
+    const bool tellsExpiry = GENERATE(false, true);
+    ScriptedTrace script;
+    script.at(1).switchTo(0, 5).enter("nanosleep");
+    if (tellsExpiry)
+        script.event("timer_hrtimer_start", {{"hrtimer", 8}, {"expires", 1002 * ms}});
+    softIrq(script.switchTo(5, 0).at(ms), "entry", 7);
+    for (std::int64_t time = 2; time < 80; ++time)
+        script.at(time * ms, 1).event("kmem_kfree");
+    script.at(80 * ms).event("x86_irq_vectors_local_timer_entry");
+    if (tellsExpiry)
+        script.event("timer_hrtimer_expire_entry", {{"hrtimer", 8}, {"now", 1080 * ms}});
+    script.wake("sched_waking", 5).event("timer_hrtimer_expire_exit").event("x86_irq_vectors_local_timer_exit");
+    softIrq(script, "exit", 7).switchTo(0, 5, 0).leave("nanosleep", 0);
+    OpenedTrace trace(script);
+    const Explanation why = lifeOf(trace, {5});
+    CHECK(why.causes.front().sentence ==
+          std::string("t5 (5) woke late from nanosleep: CPU 0 was stuck in the SCHED handler") +
+              (tellsExpiry ? "" : ", it seems"));
+    const Duration late((tellsExpiry ? 78 : 79) * ms);
+    CHECK(why.reasons ==
+          std::vector{std::pair(Reason::Interrupt, late), std::pair(Reason::Timer, Duration(80 * ms - 1) - late)});
+}
+
+TEST_CASE("a path of too many steps is summarised, and still covers the range") {
+    Findings findings;
+    findings.range = nanoseconds(0, 3'000'000);
+    for (std::int64_t time = 0; time < 3'000'000; time += 10) {
+        findings.add(nanoseconds(time, time + 1), {ThreadId{1}}, CpuId::None, {});
+        findings.add(nanoseconds(time + 1, time + 10), {ThreadId{2}}, CpuId::None, {});
+    }
+    CHECK(findings.pathIsSummary);
+    CHECK(findings.path.size() <= maxPathSteps);
+    CHECK(findings.path.front().thread == ThreadId{2});
+    CHECK(findings.path.back().range.end == findings.range.end);
+    CHECK(std::ranges::adjacent_find(findings.path, [](const PathStep& step, const PathStep& next) {
+              return step.range.end != next.range.begin;
+          }) == findings.path.end());
+    CHECK(findings.totals.front().duration == Duration(300'000));
 }

@@ -65,12 +65,23 @@ public:
         return {events_[first].time, events_[first + events_.size() / 10 + random_() % (events_.size() / 4)].time};
     }
 
-    /// Some of those that make calls.
+    /// It takes a running thread to stop a tracer, and a command to start it again.
+    TimeRange anyPause() {
+        using namespace std::chrono_literals;
+        const TimeRange range = anyRange();
+        auto call = std::ranges::lower_bound(events_, range.begin, {}, &EventRecord::time);
+        while (call != events_.begin() && !call->name.starts_with("syscall_entry") && tidIn(*call, "next_tid") <= 0)
+            --call;
+        return {call->time + 1ns, std::max(range.end, call->time + 30ms)};
+    }
+
+    /// Some of those that often sleep.
     std::set<Tid> anyThreads() {
         std::set<Tid> tids;
         for (const std::size_t count = 1 + random_() % 3; tids.size() < count;)
             if (const EventRecord& event = events_[random_() % events_.size()];
-                event.name == "sched_switch" && tidIn(event, "prev_state") == 1 && event.tid > 0)
+                event.name == "sched_switch" && tidIn(event, "prev_state") == 1 && event.tid > 0 &&
+                sleeps(*event.tid) >= 4)
                 tids.insert(*event.tid);
         return tids;
     }
@@ -87,6 +98,11 @@ public:
     }
 
 private:
+    std::ptrdiff_t sleeps(Tid tid) const {
+        return std::ranges::count_if(
+            events_, [&](const EventRecord& event) { return event.tid == tid && event.name == "sched_switch"; });
+    }
+
     const std::vector<EventRecord>& events_;
     std::mt19937 random_;
 };
@@ -126,8 +142,10 @@ void loseEvents(Thinning& thinning, ScriptedTrace& script, ScriptedTrace&) {
 }
 
 void stopAndStart(Thinning& thinning, ScriptedTrace& script, ScriptedTrace&) {
-    thinning.write(script,
-                   [pause = thinning.anyRange()](const EventRecord& event) { return !pause.contains(event.time); });
+    const TimeRange pause = thinning.anyPause();
+    thinning.write(script, [&](const EventRecord& event) { return event.time < pause.begin; });
+    script.at(toNs(pause.end)).event("lttng_statedump_start");
+    thinning.write(script, [&](const EventRecord& event) { return event.time > pause.end; });
 }
 
 void dropTypes(Thinning& thinning, ScriptedTrace& script, ScriptedTrace&) {
@@ -154,9 +172,9 @@ void pauseWakeups(Thinning& thinning, ScriptedTrace& script, ScriptedTrace&) {
     });
 }
 
-void pauseCalls(Thinning& thinning, ScriptedTrace& script, ScriptedTrace&) {
-    thinning.write(script, [pause = thinning.anyRange()](const EventRecord& event) {
-        return !pause.contains(event.time) || !event.name.starts_with("syscall_");
+void enableCallsForAWhile(Thinning& thinning, ScriptedTrace& script, ScriptedTrace&) {
+    thinning.write(script, [range = thinning.anyRange()](const EventRecord& event) {
+        return range.contains(event.time) || !event.name.starts_with("syscall_");
     });
 }
 
@@ -206,13 +224,13 @@ TEST_CASE("a part of a trace says nothing that the whole trace contradicts") {
                                                                 {"calls are selected", selectCalls},
                                                                 {"a stream and types", dropStreamAndTypes},
                                                                 {"wake-ups pause", pauseWakeups},
-                                                                {"calls pause", pauseCalls},
+                                                                {"calls for a while", enableCallsForAWhile},
                                                                 {"threads are tracked", trackThreads},
                                                                 {"the scheduler is filtered", filterScheduler},
                                                                 {"two sessions overlap", recordTwice},
                                                                 {"two sessions in turn", recordInTurn},
                                                                 {"a tracked session too", trackBesideAll}}));
-    const unsigned seed = GENERATE(range(0U, getenv("SEEDS") ? unsigned(atoi(getenv("SEEDS"))) : 3U));
+    const unsigned seed = GENERATE(range(0U, getenv("SEEDS") ? unsigned(atoi(getenv("SEEDS"))) : 6U));
     const std::string name = std::array{"known", "inversion", "tid-reuse"}[seed % 3];
     CAPTURE(title, name, seed);
     Thinning thinning(recording(name), seed);
