@@ -9,6 +9,7 @@ namespace {
 
 /// Stopping a tracer and starting it again takes longer.
 constexpr Duration shortestPause = std::chrono::milliseconds(1);
+constexpr Duration longestWayToDump = std::chrono::milliseconds(10);
 
 Step::Kind stepOf(Departure departure) {
     switch (departure) {
@@ -165,8 +166,6 @@ void Observations::readEvent(const BoundEvent& event, Stream& stream) {
     }
     Cpu& cpu = *stream.cpu;
     const Meaning meaning = event.binding.meaning;
-    if (event.binding.tally == Tally::TimerTick || meaning == Meaning::DumpBegins)
-        readAfterSilences(event, traces[stream.trace].silences);
     if (meaning == Meaning::Switch) {
         readSwitch(event, cpu, isCopy);
         if (stream.losses > 0)
@@ -188,6 +187,10 @@ void Observations::readEvent(const BoundEvent& event, Stream& stream) {
     case Meaning::HandlerEntry:
     case Meaning::IdleLevel: traces[stream.trace].idleTaskHasEvents |= cpu.thread == 0; return;
     case Meaning::Fork: return addStep(event, Step::Kind::IsBorn, Role::OtherTid, Role::Cpu, Role::Cpu);
+    case Meaning::DumpBegins:
+        for (Silence& silence : traces[stream.trace].silences)
+            silence.precedesDump |= silence.end.time >= time_ - longestWayToDump;
+        return;
     case Meaning::DumpThread:
         if (const HostTid thread{event.stream.host, event.tid(Role::SubjectTid)};
             thread.second > 0 && dumpedStatusOf(event) == Status::Sleeping && !steps.knows(thread))
@@ -210,18 +213,6 @@ void Observations::readEvent(const BoundEvent& event, Stream& stream) {
             disks.add(reached(), event.stream.host, *request);
         return;
     default: return;
-    }
-}
-
-void Observations::readAfterSilences(const BoundEvent& event, std::vector<Silence>& silences) const {
-    constexpr Duration longestWayToDump = std::chrono::milliseconds(10);
-    for (auto silence = silences.rbegin(); silence != silences.rend(); ++silence) {
-        if (event.binding.meaning == Meaning::DumpBegins && silence->end.time >= time_ - longestWayToDump)
-            silence->precedesDump = true;
-        else if (event.binding.meaning != Meaning::DumpBegins && silence->nextTick == Timestamp::max())
-            silence->nextTick = time_;
-        else
-            return;
     }
 }
 

@@ -19,8 +19,6 @@ public:
         Moment end;
         /// Some CPU was running a thread.
         bool isBusy = false;
-        /// The first timer interrupt after it.
-        Timestamp nextTick = Timestamp::max();
         /// A state dump followed, as one does each time that LTTng is started.
         bool precedesDump = false;
 
@@ -98,7 +96,6 @@ private:
     void setPresent(StreamId id, Moment at, bool present);
     void breakChain(StreamId id, Moment at);
     void readEvent(const BoundEvent& event, Stream& stream);
-    void readAfterSilences(const BoundEvent& event, std::vector<Silence>& silences) const;
     void readSwitch(const BoundEvent& event, Cpu& cpu, bool isCopy);
     void readCall(const BoundEvent& event, Cpu& cpu);
     void addStep(const BoundEvent& event, Step::Kind kind, Role thread, Role from, Role to);

@@ -220,11 +220,9 @@ void Survey::findPauses(std::span<const Coverage> channels) {
                 const SwitchChain::Link* link = chain->across(silence.begin.position - 1, silence.end.position);
                 return link && link->isBroken;
             };
-            // A machine that has merely stood still, as a virtual one can, takes its overdue tick at once.
-            const bool missesTicks = coverage.has(Tally::TimerTick) && silence.length() >= 25ms &&
-                                     silence.nextTick != Timestamp::max() && silence.nextTick > silence.end.time + 3ms;
+            // A virtual machine can also just stand still, so the silence alone proves nothing.
             return silence.isBusy && silence.length() >= 10ms &&
-                   (silence.precedesDump || missesTicks || std::ranges::any_of(chains_[channel], breaks));
+                   (silence.precedesDump || std::ranges::any_of(chains_[channel], breaks));
         };
         for (std::size_t number = seen_.traces[trace].silences.size(); number-- > 0;)
             if (isPause(seen_.traces[trace].silences[number]))
