@@ -159,7 +159,7 @@ void FieldText::append(std::string& out, const Index& index, const Event& event,
     else if (naming_ == Naming::File)
         appendNote(out, fileOf(index, state, event, value));
     else if (naming_ == Naming::Number)
-        appendNote(out, nameOfNumber(index.names, index.bindings.of(event.type).numbering, value,
+        appendNote(out, nameOfNumber(index.names, numberingOf(index.bindings.of(event.type), event.thread), value,
                                      index.bindings.of(event.stream)));
 }
 

@@ -79,6 +79,7 @@ public:
     void freeThread(Tid tid);
 
     // machine_modes.cpp
+    void learnCallNumbers(CallNumbers numbers) { current().callNumbers = numbers; }
     void apply(const CallEntry& entry);
     void apply(const CallExit& exit);
     void apply(const HandlerEntry& entry);

@@ -25,6 +25,7 @@ void Machine::apply(const Fork& fork) {
     child.watched = true;
     child.name = parent.name;
     child.brand = parent.brand;
+    child.callNumbers = parent.callNumbers;
     child.priority = parent.priority;
     child.creatorPid = parent.pid;
     child.creatorPpid = parent.ppid;
@@ -97,6 +98,7 @@ void Machine::exec(NameId name) {
     learn(thread, {.name = name, .pid = thread.tid});
     learnKind(thread, ThreadKind::User);
     thread.brand = NameId::None;
+    thread.callNumbers = CallNumbers::Unknown;
     dropUserCalls(thread.id);
     host_->mappings.erase(thread.tid);
 

@@ -129,6 +129,9 @@ struct Activity {
     bool operator==(const Activity&) const = default;
 };
 
+/// Whose numbers a thread gives its system calls.
+enum class CallNumbers : std::uint8_t { Unknown, Native, Of32Bits };
+
 struct Thread : Identity {
     /// User, call, trap, softirq and interrupts within interrupts fit with room to spare.
     static constexpr std::size_t maxDepth = 7;
@@ -145,6 +148,7 @@ struct Thread : Identity {
     bool waitsForIo = false;
     /// If runnable: it was woken, not preempted.
     bool woken = false;
+    CallNumbers callNumbers = CallNumbers::Unknown;
     std::uint8_t depth = 1;
     std::int16_t priority = unknownPriority;
     std::uint32_t slot = 0;

@@ -56,6 +56,11 @@ std::string conventionalName(Numbering numbering, std::int64_t number, const Tra
     const bool hasTables = profile.tracer == Tracer::Ltt;
     if (numbering == Numbering::Syscall && !hasTables)
         return syscallName(profile.architecture, number);
+    if (numbering == Numbering::CompatSyscall && !profile.architecture.empty())
+        return syscallName(profile.architecture == "x86_64"    ? "x86"
+                           : profile.architecture == "aarch64" ? "arm"
+                                                               : profile.architecture,
+                           number);
     if (numbering == Numbering::SoftIrq && number >= 0 &&
         number < (hasTables ? lastStableVector + 1 : std::ssize(softIrqVectors)))
         return std::string(softIrqVectors[number].name);
@@ -73,24 +78,23 @@ NameId EventNames::internText(const BoundEvent& event, std::uint64_t number) {
     return block.names[number] = name;
 }
 
-EventNames::Named EventNames::entered(const BoundEvent& event) {
+EventNames::Named EventNames::entered(const BoundEvent& event, Numbering numbering) {
     const Binding& binding = event.binding;
     if (binding.name != NameId::None)
         return {binding.name, binding.call, binding.reason};
     const std::int64_t number = event.integer(Role::Number, -1);
     const NameId name = text(event, Role::Name);
-    const auto [entry, isNew] = entered_.try_emplace({event.stored.type, number, name});
+    const auto [entry, isNew] = entered_.try_emplace({event.stored.type, numbering, number, name});
     if (isNew)
-        entry->second = resolve(event, number, names_->text(name));
+        entry->second = resolve(event, numbering, number, names_->text(name));
     return entry->second;
 }
 
-EventNames::Named EventNames::resolve(const BoundEvent& event, std::int64_t number, std::string_view text) {
-    const Numbering numbering = event.binding.numbering;
+EventNames::Named EventNames::resolve(const BoundEvent& event, Numbering numbering, std::int64_t number, std::string_view text) {
     const TracerProfile& profile = *event.stream.profile;
     Named named{.reason = event.binding.reason};
     std::string name = text.empty() ? conventionalName(numbering, number, profile) : std::string(text);
-    if (numbering == Numbering::Syscall) {
+    if (numbering == Numbering::Syscall || numbering == Numbering::CompatSyscall) {
         named.call = findCallRule(name);
     } else if (numbering == Numbering::SoftIrq && !name.empty()) {
         named.reason = softIrqVectors[number].reason;

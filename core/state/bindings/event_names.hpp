@@ -34,7 +34,8 @@ public:
     }
 
     /// The call or handler that the event enters.
-    Named entered(const BoundEvent& event);
+    Named entered(const BoundEvent& event) { return entered(event, event.binding.numbering); }
+    Named entered(const BoundEvent& event, Numbering numbering);
     NameId numbered(const BoundEvent& event, Numbering numbering, std::int64_t number);
     /// Takes a line of a name table.
     void define(const BoundEvent& event);
@@ -49,13 +50,19 @@ private:
     };
 
     NameId internText(const BoundEvent& event, std::uint64_t number);
-    Named resolve(const BoundEvent& event, std::int64_t number, std::string_view text);
+    Named resolve(const BoundEvent& event, Numbering numbering, std::int64_t number, std::string_view text);
 
     NameTable* names_;
     /// By stream.
     std::vector<BlockNames> blocks_;
-    absl::flat_hash_map<std::tuple<TypeId, std::int64_t, NameId>, Named> entered_;
+    absl::flat_hash_map<std::tuple<TypeId, Numbering, std::int64_t, NameId>, Named> entered_;
 };
+
+/// Of an event in `thread`, which may be null.
+inline Numbering numberingOf(const Binding& binding, const Thread* thread) {
+    const bool is32Bit = binding.numbering == Numbering::Syscall && thread && thread->callNumbers == CallNumbers::Of32Bits;
+    return is32Bit ? Numbering::CompatSyscall : binding.numbering;
+}
 
 /// What a number stands for, by the kernel's conventions or the trace's own tables. Empty if unknown.
 std::string nameOfNumber(const NameTable& names, Numbering numbering, std::int64_t number,

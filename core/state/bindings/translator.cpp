@@ -23,6 +23,17 @@ LocalIds localIds(const BoundEvent& event, Role vtid, Role vpid, Role pidNamespa
     return ids;
 }
 
+/// perf and ftrace do not tell a 32-bit program's calls from others, but its addresses do: they all fit into 32 bits,
+/// and those of its stack and libraries lie just below 4 GB.
+std::optional<CallNumbers> callNumbersOf(const IntegerList& arguments) {
+    const auto anyIn = [&](std::uint64_t low, std::uint64_t high) {
+        return std::ranges::any_of(arguments, [&](std::uint64_t value) { return value >= low && value < high; });
+    };
+    if (anyIn(std::uint64_t{1} << 32, std::uint64_t{1} << 56))
+        return CallNumbers::Native;
+    return anyIn(0xE000'0000, 0xFFFF'0000) ? std::optional(CallNumbers::Of32Bits) : std::nullopt;
+}
+
 } // namespace
 
 Mention Translator::ownThread(const BoundEvent& event, NameTable& names) {
@@ -58,6 +69,9 @@ const Thread* Translator::confirmThread(const BoundEvent& event) {
         machine_->confirmCurrent(own);
         if (machine_->current().name == NameId::None)
             useSavedName(event, own.tid);
+        if (event.has(Role::Arguments) && machine_->current().callNumbers != CallNumbers::Native)
+            if (const std::optional<CallNumbers> numbers = callNumbersOf(integersIn(event.text(Role::Arguments))))
+                machine_->learnCallNumbers(*numbers);
     }
     return &machine_->current();
 }
@@ -139,7 +153,7 @@ void Translator::dumpThread(const BoundEvent& event) {
 }
 
 void Translator::enterCall(const BoundEvent& event) {
-    const EventNames::Named named = names_.entered(event);
+    const EventNames::Named named = names_.entered(event, numberingOf(event.binding, &machine_->current()));
     CallEntry entry{.name = named.name};
     if (const CallRule* rule = named.call) {
         CallValues values{event.optional(Role::Descriptor), event.optional(Role::OtherDescriptor),

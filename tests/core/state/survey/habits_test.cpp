@@ -147,6 +147,21 @@ TEST_CASE("ftrace's kernel threads are known by their names") {
     CHECK(OpenedTrace(script).stackOf(9, 1) == "kernel");
 }
 
+TEST_CASE("a 32-bit program's calls are named by its own numbers") {
+    ScriptedTrace script(ftrace);
+    const auto enter = [&](int tid, std::int64_t buffer) {
+        script.event("raw_syscalls:sys_enter",
+                     {{"common_pid", tid}, {"id", 3}, {"args", std::vector<std::int64_t>{1, buffer, 16, 0, 0, 0}}});
+    };
+    script.at(1).event("raw_syscalls:sys_exit", {{"common_pid", 5}, {"ret", 0}});
+    enter(5, 0xFFD0'1000);
+    script.at(1, 1);
+    enter(6, 0x7FFD'0000'1000);
+    OpenedTrace trace(script);
+    CHECK(trace.thread(5, 1).stack.back().name == "read");
+    CHECK(trace.thread(6, 1).stack.back().name == "close");
+}
+
 TEST_CASE("a command to a disk ends by its own completion, not by the next flush's") {
     ScriptedTrace script;
     const auto request = [&](const char* event, std::int64_t sector, int size, int flags) {
