@@ -181,10 +181,11 @@ void MainWindow::resetLayout() {
     }
 }
 
-TraceTab& MainWindow::open(Paths paths) {
+TraceTab& MainWindow::openWith(OpenOptions options) {
+    Paths& paths = options.paths;
     std::transform(paths.begin(), paths.end(), paths.begin(), normalised);
     errorBar_->hide();
-    TraceTab& tab = *tabs_.emplace_back(std::make_unique<TraceTab>(OpenOptions{paths}));
+    TraceTab& tab = *tabs_.emplace_back(std::make_unique<TraceTab>(options));
     for (const ViewPlace& place : places_)
         place.stack->addWidget(tab.views.emplace_back(place.create(tab)).get());
     connectTab(tab);

@@ -23,7 +23,8 @@ public:
     ~MainWindow() override;
 
     /// In a new tab. If nothing can be read, the tab closes again and the window says why.
-    TraceTab& open(Paths paths);
+    TraceTab& open(Paths paths) { return openWith({.paths = std::move(paths)}); }
+    TraceTab& openWith(OpenOptions options);
     /// Null on the start page.
     TraceTab* currentTab() const;
     /// `timeline`, `control-flow`, `resources`, or a name of dockedViews(). False if there is no such view.

@@ -63,10 +63,20 @@ void Periods::seek(const Chunk& chunk, std::size_t period) const {
         chunk.replay().seek(range_.begin - Duration(1));
 }
 
+Position Periods::endOf(const Index& index, std::size_t period) const {
+    return period + 1 < count_ ? index.checkpoints.entries().at(first_ + period).position : Position{index.events};
+}
+
+void Periods::replayEvents(const Chunk& chunk, std::size_t period, const std::function<void(const Event&)>& take) const {
+    const Position end = endOf(chunk.index(), period);
+    seek(chunk, period);
+    Replay& replay = chunk.replay();
+    for (const Event* event = nullptr; replay.position() < end && (event = replay.next(range_.end)); replay.apply())
+        take(*event);
+}
+
 void Periods::replay(const Chunk& chunk, std::size_t period, const std::function<void(const Journal&)>& take) const {
-    const Index& index = chunk.index();
-    const Position end =
-        period + 1 < count_ ? index.checkpoints.entries().at(first_ + period).position : Position{index.events};
+    const Position end = endOf(chunk.index(), period);
     seek(chunk, period);
     Replay& replay = chunk.replay();
     Journal journal;

@@ -5,6 +5,8 @@
 
 namespace weft {
 
+struct Event;
+
 /// The periods that a range of time touches, numbered from 0. Those inside it are read from the sum table, and only
 /// the two at its edges are replayed. Together their sums are exactly those of the range.
 class Periods {
@@ -18,8 +20,11 @@ public:
     PeriodSums read(const Chunk& chunk, std::size_t period, PeriodPart part);
     /// Hands `take` the journals of the period's events within the range.
     void replay(const Chunk& chunk, std::size_t period, const std::function<void(const Journal&)>& take) const;
+    /// Hands `take` those events themselves, each with the state before it.
+    void replayEvents(const Chunk& chunk, std::size_t period, const std::function<void(const Event&)>& take) const;
 
 private:
+    Position endOf(const Index& index, std::size_t period) const;
     void seek(const Chunk& chunk, std::size_t period) const;
     PeriodSums sumEdge(const Chunk& chunk, std::size_t period) const;
 

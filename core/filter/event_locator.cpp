@@ -144,6 +144,16 @@ std::vector<Suspect> EventLocator::suspectsFor(ThreadId thread, TimeRange range)
     return suspects;
 }
 
+Mode EventLocator::modeOf(const Place& place) {
+    Stream& stream = streams_[raw(place.stream)];
+    const std::uint64_t event = numberOnCpu(place);
+    if (const std::uint64_t number = event / EventModeTable::chunkSize; stream.modesNumber != number) {
+        index_->tables.eventModes.read(*index_->file, stream.cpu, event, stream.modes);
+        stream.modesNumber = number;
+    }
+    return stream.modes.at(event);
+}
+
 EventLocator::Owner EventLocator::ownerOf(const Place& place) {
     Owner owner{.id = threadAt(streams_[raw(place.stream)], numberOnCpu(place))};
     if (owner.id == ThreadId::None)

@@ -20,6 +20,7 @@ public:
         ThreadId id = ThreadId::None;
         Tid tid = unknownTid;
         NameId name = NameId::None;
+        Mode mode = Mode::Unknown;
         /// Less than Comm where only a replay can tell whether the event comes before a change or after it.
         Sight sight = Sight::Comm;
     };
@@ -30,7 +31,9 @@ public:
 
     /// False where events name their own CPUs, so that a CPU's events cannot be counted by their streams.
     bool knowsOwners(StreamId stream) const { return streams_[raw(stream)].cpu != CpuId::None; }
+    /// Without its mode, which costs more.
     Owner ownerOf(const Place& place);
+    Mode modeOf(const Place& place);
 
     // The owner of each event in the block, or of the thread's in the range, is among these.
     std::vector<Suspect> suspectsIn(StreamId stream, std::uint32_t block);
@@ -53,6 +56,10 @@ private:
         std::vector<EventThreadTable::Turn> turns;
         std::uint64_t turnsEnd = 0;
         std::size_t turn = 0;
+
+        // The modes that were last looked in.
+        EventModeTable::Chunk modes;
+        std::optional<std::uint64_t> modesNumber;
     };
 
     /// The events of `other` that the merge puts before `place`.

@@ -1,5 +1,6 @@
 #include "core/filter/match_finder.hpp"
 
+#include "core/filter/expression.hpp"
 #include "core/requests/replay.hpp"
 #include "core/state/bindings/bound_event.hpp"
 
@@ -24,10 +25,15 @@ BoundEvent bound(const Index& index, const Event& event) {
     return {event, index.bindings.of(event.type), index.bindings.of(event.stream)};
 }
 
+bool readsMode(const Expression& expression) {
+    return (expression.kind == Expression::Kind::Test && expression.subject.kind == SubjectKind::Mode) ||
+           std::ranges::any_of(expression.operands, readsMode);
+}
+
 } // namespace
 
 MatchFinder::MatchFinder(const Filter& filter, Detail detail)
-    : judge_(filter), detail_(detail), matchesAll_(filter.matchesAll()) {}
+    : judge_(filter), detail_(detail), matchesAll_(filter.matchesAll()), readsMode_(!matchesAll_ && readsMode(*filter.root())) {}
 
 void MatchFinder::attach(const Index& index) {
     if (indexFile_.lock() == index.file && locator_.has_value() == index.complete)
@@ -177,8 +183,12 @@ void MatchFinder::collectHits(const Index& index, Sifted& sifted) {
             continue;
 
         Hit hit{item.time, static_cast<std::uint16_t>(item.run), static_cast<std::uint16_t>(item.row), number};
-        hit.owner = knowsOwners ? locator_->ownerOf({sifted.stream, sifted.number, number, item.time})
-                                : EventLocator::Owner{.sight = Sight::Time};
+        const EventLocator::Place place{sifted.stream, sifted.number, number, item.time};
+        hit.owner = knowsOwners ? locator_->ownerOf(place) : EventLocator::Owner{.sight = Sight::Time};
+        if (readsMode_ && hit.owner.sight == Sight::Comm) {
+            hit.owner.mode = locator_->modeOf(place);
+            hit.owner.sight = Sight::Mode;
+        }
         if (verdict == Verdict::Maybe) {
             // Its name or TID changes about now. Mostly the filter says the same of the old and the new.
             if (knowsOwners && hit.owner.sight < Sight::Comm)
@@ -202,6 +212,7 @@ Event MatchFinder::eventOf(const Index& index, const Sifted& sifted, const Hit& 
     thread_.id = hit.owner.id;
     thread_.tid = hit.owner.tid;
     thread_.name = hit.owner.name;
+    thread_.top().mode = hit.owner.mode;
     event.thread = thread_.isKnown() ? &thread_ : nullptr;
     return event;
 }

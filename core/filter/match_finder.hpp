@@ -65,6 +65,7 @@ private:
     Judge judge_;
     Detail detail_;
     bool matchesAll_;
+    bool readsMode_;
 
     /// Tells when the index has been replaced.
     std::weak_ptr<RecordFile> indexFile_;

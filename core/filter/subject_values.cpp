@@ -21,7 +21,7 @@ Sight sightFor(SubjectKind kind, const Binding& binding) {
     case SubjectKind::TargetTid: return Sight::Fields;
     case SubjectKind::Time: return Sight::Time;
     case SubjectKind::Comm: return Sight::Comm;
-    case SubjectKind::Mode:
+    case SubjectKind::Mode: return Sight::Mode;
     case SubjectKind::Submode:
     case SubjectKind::Status:
     case SubjectKind::Brand: return Sight::Complete;

@@ -14,6 +14,7 @@ enum class Sight : std::uint8_t {
     Time,     ///< Its time.
     Thread,   ///< Its thread's id and TID.
     Comm,     ///< Its thread's name.
+    Mode,     ///< The mode of its thread's top frame.
     Complete, ///< As in a replay.
 };
 

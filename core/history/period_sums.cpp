@@ -3,8 +3,9 @@
 namespace weft {
 
 inline std::uint32_t PeriodAccumulator::KeyNumbers::of(std::uint8_t kind, ThreadId thread, CpuId cpu,
-                                                       std::uint32_t item) {
-    const Key key{std::uint64_t{raw(thread)} << 32 | raw(cpu), std::uint64_t{kind} << 32 | item};
+                                                       std::uint32_t item, NameId comm) {
+    static_assert(raw(Measure::DiskBytesWritten) < 16);
+    const Key key{std::uint64_t{raw(thread)} << 32 | (raw(cpu) << 4 | kind), std::uint64_t{raw(comm)} << 32 | item};
     Recent& recent = recent_[(key.first * 0x9E3779B97F4A7C15 + key.second * 0xC2B2AE3D27D4EB4F) >> (64 - recentBits)];
     if (recent.key != key) [[unlikely]]
         recent = {key, lookUp(key)};
@@ -22,10 +23,10 @@ void PeriodAccumulator::KeyNumbers::clear() {
 }
 
 [[gnu::always_inline]] inline void PeriodAccumulator::add(Measure measure, ThreadId thread, CpuId cpu,
-                                                          std::uint32_t item, std::int64_t amount) {
-    const std::uint32_t number = sumNumbers_.of(raw(measure), thread, cpu, item);
+                                                          std::uint32_t item, std::int64_t amount, NameId comm) {
+    const std::uint32_t number = sumNumbers_.of(raw(measure), thread, cpu, item, comm);
     if (number == sums_.size()) [[unlikely]]
-        sums_.push_back({measure, thread, cpu, item});
+        sums_.push_back({measure, thread, cpu, item, 0, comm});
     sums_[number].amount += amount;
 }
 
@@ -60,7 +61,7 @@ inline void PeriodAccumulator::add(const Span& span) {
 void PeriodAccumulator::add(const Journal& journal) {
     for (const EventNote& event : journal.events)
         if (!event.isCopy)
-            add(Measure::Events, event.thread, event.cpu, raw(event.type), 1);
+            add(Measure::Events, event.thread, event.cpu, raw(event.type), 1, event.comm);
     for (const auto& change : journal.threadChanges)
         if (isOnCpu(change.previous.state))
             add(Measure::CpuTime, change.owner, change.previous.cpu, raw(change.previous.state),

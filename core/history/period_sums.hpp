@@ -34,6 +34,8 @@ struct Sum {
     CpuId cpu = CpuId::None;
     std::uint32_t item = 0;
     std::int64_t amount = 0;
+    /// Of Events: the name that the thread had.
+    NameId comm = NameId::None;
 };
 
 /// The spans that share a kind, a thread, a CPU and a name.
@@ -75,7 +77,7 @@ private:
     /// kept in front of the hash table.
     class KeyNumbers {
     public:
-        std::uint32_t of(std::uint8_t kind, ThreadId thread, CpuId cpu, std::uint32_t item);
+        std::uint32_t of(std::uint8_t kind, ThreadId thread, CpuId cpu, std::uint32_t item, NameId comm = NameId::None);
         void clear();
 
     private:
@@ -83,7 +85,7 @@ private:
         static constexpr int recentBits = 11;
 
         struct Recent {
-            /// No kind is this high.
+            /// No item is this high.
             Key key{0, ~std::uint64_t{0}};
             std::uint32_t number = 0;
         };
@@ -100,7 +102,7 @@ private:
         std::size_t used = 0;
     };
 
-    void add(Measure measure, ThreadId thread, CpuId cpu, std::uint32_t item, std::int64_t amount);
+    void add(Measure measure, ThreadId thread, CpuId cpu, std::uint32_t item, std::int64_t amount, NameId comm = NameId::None);
     void add(const Span& span);
 
     KeyNumbers sumNumbers_;

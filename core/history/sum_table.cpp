@@ -46,8 +46,11 @@ ByteReader load(const RecordFile& file, RecordRef ref) {
 void SumTable::endPeriod(RecordFile& file) {
     const PeriodSums period = open_.take();
     std::string sums;
-    for (const Sum& sum : period.sums)
+    for (const Sum& sum : period.sums) {
         put(sums, number(sum.measure), number(sum.thread), number(sum.cpu), sum.item, sum.amount);
+        if (sum.measure == Measure::Events)
+            put(sums, number(sum.comm));
+    }
 
     std::string groups;
     Timestamp end;
@@ -68,9 +71,12 @@ PeriodSums SumTable::read(const RecordFile& file, std::size_t number, PeriodPart
     if (part == PeriodPart::Durations) {
         period.durations = file.read(entry.durations);
     } else {
-        for (ByteReader in = load(file, entry.sums); in.remaining() > 0;)
-            period.sums.push_back({nextId<Measure>(in), nextId<ThreadId>(in), nextId<CpuId>(in),
+        for (ByteReader in = load(file, entry.sums); in.remaining() > 0;) {
+            Sum& sum = period.sums.emplace_back(Sum{nextId<Measure>(in), nextId<ThreadId>(in), nextId<CpuId>(in),
                                    static_cast<std::uint32_t>(next(in)), next(in)});
+            if (sum.measure == Measure::Events)
+                sum.comm = nextId<NameId>(in);
+        }
     }
 
     Timestamp end;

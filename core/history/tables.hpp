@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/history/disk_table.hpp"
+#include "core/history/event_mode_table.hpp"
 #include "core/history/event_thread_table.hpp"
 #include "core/history/priority_table.hpp"
 #include "core/history/row_table.hpp"
@@ -14,6 +15,7 @@ namespace weft {
 struct Tables {
     ThreadTable threads;
     EventThreadTable eventThreads;
+    EventModeTable eventModes;
     RowTable rows;
     WakeTable wakeups;
     SumTable sums;
@@ -25,6 +27,7 @@ struct Tables {
     void add(RecordFile& file, const Journal& journal) {
         threads.add(journal);
         eventThreads.add(file, journal);
+        eventModes.add(file, journal);
         rows.add(file, journal);
         wakeups.add(file, journal);
         sums.add(journal);
@@ -40,6 +43,7 @@ struct Tables {
     /// After the last event.
     void finish(RecordFile& file) {
         eventThreads.finish(file);
+        eventModes.finish(file);
         rows.finish(file);
         wakeups.finish(file);
         disks.finish(file);
@@ -47,7 +51,7 @@ struct Tables {
 
     template <class Archive>
     void serialize(Archive& archive) {
-        archive(threads, eventThreads, rows, wakeups, sums, disks, priorities, typeCounts);
+        archive(threads, eventThreads, eventModes, rows, wakeups, sums, disks, priorities, typeCounts);
     }
 };
 

@@ -1,5 +1,7 @@
 #include "core/queries/event_groups.hpp"
 
+#include "core/analysis/analysis_job.hpp"
+#include "core/analysis/periods.hpp"
 #include "core/base/text.hpp"
 #include "core/filter/matcher.hpp"
 #include "core/requests/replay.hpp"
@@ -28,6 +30,12 @@ public:
             !query_.scope.has(event.thread ? event.thread->id : ThreadId::None, event.cpu) ||
             (!query_.filter.matchesAll() && !matcher_.matches(index, event, &state)))
             return;
+        add(index, event, 1);
+        next_ = event.position + 1;
+    }
+
+    /// Counts the event so many times.
+    void add(const Index& index, const Event& event, std::uint64_t times) {
         key_.clear();
         values_.clear();
         for (SubjectReader& reader : readers_)
@@ -35,13 +43,14 @@ public:
         const auto [entry, isNew] = numbers_.try_emplace(key_, groups_.size());
         if (isNew)
             addGroup();
-        ++groups_[entry->second].count;
-        next_ = event.position + 1;
+        groups_[entry->second].count += times;
     }
 
     bool isFull() const { return groups_.size() > maxEventGroups; }
 
-    FigureTable table() {
+    std::optional<FigureTable> result() {
+        if (isFull())
+            return std::nullopt;
         std::ranges::stable_sort(groups_, std::greater(), &Group::count);
         FigureTable table{.name = "groups", .title = "Groups", .rankedBy = "count"};
         TableBuilder builder(table, groups_);
@@ -114,6 +123,70 @@ private:
     std::vector<SubjectValue> values_;
 };
 
+/// Whether the sums of the periods tell all that it asks, as they count events by type, CPU, thread and thread's name.
+bool isAnsweredBySums(const GroupQuery& query) {
+    using enum SubjectKind;
+    constexpr EnumSet<SubjectKind> summed{Name, Host, Cpu, OwnTid, Pid, Ppid, Vtid, PidNamespace, Comm, Channel, Trace, QualifiedName, Subname, Birth, FirstSeen};
+    return query.filter.matchesAll() &&
+           std::ranges::all_of(query.grouping.subjects, [&](const Subject& subject) { return summed.has(subject.kind); });
+}
+
+class SumCounter {
+public:
+    SumCounter(const Index& index, const GroupQuery& query)
+        : scope_(query.scope), periods_(index, query.scope.range), counter_(query), streamOfTrace_(index.store.traces().size()) {
+        for (std::size_t stream = 0; stream < index.store.streams().size(); ++stream)
+            streamOfTrace_[index.store.streams()[stream].traceIndex] = idAt<StreamId>(stream);
+    }
+
+    bool advance(const Chunk& chunk) {
+        if (next_ == periods_.size() || counter_.isFull())
+            return true;
+        const Index& index = chunk.index();
+        const PeriodSums period = periods_.read(chunk, next_, PeriodPart::Sums);
+        // The sums do not tell the events before an exec that changes a thread's TID from those after it.
+        if (std::ranges::any_of(period.sums, [&](const Sum& sum) { return changesTid(index, sum.thread); })) {
+            periods_.replayEvents(chunk, next_, [&](const Event& event) { counter_.count(index, event, chunk.replay().state()); });
+        } else {
+            for (const Sum& sum : period.sums)
+                if (sum.measure == Measure::Events && scope_.has(sum.thread, sum.cpu))
+                    add(index, sum);
+        }
+        ++next_;
+        return false;
+    }
+
+    std::optional<FigureTable> result(const Index&) { return counter_.result(); }
+
+private:
+    static bool changesTid(const Index& index, ThreadId thread) {
+        return thread != ThreadId::None && index.tables.threads[thread].firstTid != index.tables.threads[thread].identity.tid;
+    }
+
+    void add(const Index& index, const Sum& sum) {
+        if (sum.item >= index.store.typeCount())
+            throw IndexDamaged();
+        Event event;
+        event.type = TypeId{sum.item};
+        event.stream = streamOfTrace_[index.bindings.channels()[index.bindings.channelOf(event.type)].trace];
+        event.cpu = sum.cpu;
+        if (sum.thread != ThreadId::None) {
+            thread_.id = sum.thread;
+            thread_.tid = index.tables.threads[sum.thread].identity.tid;
+            thread_.name = sum.comm;
+            event.thread = &thread_;
+        }
+        counter_.add(index, event, sum.amount);
+    }
+
+    Scope scope_;
+    Periods periods_;
+    std::size_t next_ = 0;
+    Counter counter_;
+    std::vector<StreamId> streamOfTrace_;
+    Thread thread_;
+};
+
 } // namespace
 
 Grouping Grouping::parse(std::string_view text) {
@@ -133,6 +206,8 @@ Grouping Grouping::parse(std::string_view text) {
 }
 
 Ticket requestEventGroups(Scheduler& scheduler, GroupQuery query, Receiver<std::optional<FigureTable>> receive) {
+    if (isAnsweredBySums(query))
+        return submitAnalysis<SumCounter>(scheduler, Priority::Background, std::move(query), std::move(receive));
     ReplayRequest request{.start = query.scope.range.begin, .endTime = query.scope.range.end};
     const auto counter = std::make_shared<Counter>(std::move(query));
     request.beforeUpdate = [counter](Chunk& chunk, const Event& event) {
@@ -140,7 +215,7 @@ Ticket requestEventGroups(Scheduler& scheduler, GroupQuery query, Receiver<std::
     };
     request.afterUpdate = [counter](Chunk&, const Event&) { return !counter->isFull(); };
     request.afterRequest = [counter, receive = std::move(receive)](Chunk& chunk) {
-        chunk.deliver(receive, counter->isFull() ? std::nullopt : std::optional(counter->table()));
+        chunk.deliver(receive, counter->result());
     };
     return scheduler.submit(std::move(request), Priority::Background);
 }

@@ -26,7 +26,7 @@ struct GroupQuery {
 constexpr std::size_t maxEventGroups = 200'000;
 
 /// Counts the matching events by the values of some subjects, in a table with the largest group first. The count
-/// ends with an empty result as soon as there are more than `maxEventGroups`. It replays the range.
+/// ends with an empty result as soon as there are more than `maxEventGroups`. It replays the range, unless the periods' sums tell all.
 Ticket requestEventGroups(Scheduler& scheduler, GroupQuery query, Receiver<std::optional<FigureTable>> receive);
 
 /// Says why a count has ended without a result.

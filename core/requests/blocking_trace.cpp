@@ -21,8 +21,13 @@ BlockingTrace::BlockingTrace(OpenOptions options, std::function<void(const Trace
 
 void BlockingTrace::waitUntil(const std::function<bool()>& done) {
     while (status_.phase != Phase::Failed && !done()) {
+        // Asked first, since it posts before it comes to rest.
+        const bool isAtRest = scheduler_.isAtRest();
         std::unique_lock lock(mutex_);
-        posted_.wait(lock, [&] { return !inbox_.empty(); });
+        if (isAtRest && inbox_.empty())
+            throw RequestError("What was waited for cannot come any more: every request has ended.");
+        if (!posted_.wait_for(lock, std::chrono::milliseconds(100), [&] { return !inbox_.empty(); }))
+            continue;
         const std::function<void()> delivery = std::move(inbox_.front());
         inbox_.pop_front();
         lock.unlock();

@@ -22,7 +22,7 @@ public:
     Scheduler& scheduler() { return scheduler_; }
     const TraceStatus& status() const { return status_; }
 
-    /// Runs deliveries until `done()`.
+    /// Runs deliveries until `done()`. Throws RequestError if none is left to come.
     void waitUntil(const std::function<bool()>& done);
     void waitUntilRead();
     void waitFor(const Ticket& ticket);

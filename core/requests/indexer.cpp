@@ -38,6 +38,8 @@ bool Indexer::step() {
         traceKeys_ = loader_->keys();
         startPass(loader_->traces());
     }
+    if (options_.mayRead && !options_.mayRead(index_->events))
+        return false;
     const bool advanced = continuePass();
     if (advanced || !loader_->finished())
         return advanced;

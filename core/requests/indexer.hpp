@@ -2,7 +2,8 @@
 
 #include "core/import/trace_loader.hpp"
 #include "core/requests/index.hpp"
-#include "core/requests/scheduler.hpp"
+#include "core/requests/open_options.hpp"
+#include "core/requests/trace_status.hpp"
 
 #include <future>
 

@@ -40,6 +40,11 @@ public:
         notify([&] { stopWanted_ = true; });
     }
 
+    bool isAtRest() {
+        const std::lock_guard lock(mutex_);
+        return isWaiting_ && !hasNews_;
+    }
+
 private:
     template <class Change>
     void notify(Change change) {
@@ -76,8 +81,9 @@ private:
         std::unique_lock lock(mutex_);
         if (!busy && status_.phase == Phase::Reading)
             wake_.wait_for(lock, stop, statusInterval, [&] { return hasNews_; });
-        else if (!busy)
+        else if (isWaiting_ = !busy; isWaiting_)
             wake_.wait(lock, stop, [&] { return hasNews_; });
+        isWaiting_ = false;
         hasNews_ = false;
         queue_.splice(queue_.end(), submitted_);
         const bool stopWanted = std::exchange(stopWanted_, false);
@@ -229,6 +235,7 @@ private:
     std::mutex mutex_;
     std::condition_variable_any wake_;
     bool hasNews_ = false;
+    bool isWaiting_ = false;
     bool stopWanted_ = false;
     std::list<QueuedRequest> submitted_;
 
@@ -260,6 +267,10 @@ Ticket Scheduler::submit(std::unique_ptr<Job> job, Priority priority) {
 
 Ticket Scheduler::submit(ReplayRequest request, Priority priority) {
     return worker_->submit({.priority = priority, .replay = std::move(request)});
+}
+
+bool Scheduler::isAtRest() const {
+    return worker_->isAtRest();
 }
 
 void Scheduler::stopReading() {

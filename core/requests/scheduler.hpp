@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/requests/open_options.hpp"
 #include "core/requests/ticket.hpp"
 #include "core/requests/trace_status.hpp"
 
@@ -10,16 +11,6 @@ namespace weft {
 
 class Job;
 struct ReplayRequest;
-
-struct OpenOptions {
-    std::vector<std::filesystem::path> paths;
-    /// 0 for one per core.
-    unsigned decoders = 0;
-    /// Events from one checkpoint to the next.
-    std::uint64_t checkpointInterval = 25'000;
-    /// Empty for `$XDG_CACHE_HOME/weft`.
-    std::filesystem::path cacheFolder;
-};
 
 enum class Priority : std::uint8_t {
     Background,  ///< Searches and sums that may take a while. They share their time with indexing.
@@ -48,6 +39,8 @@ public:
 
     /// Ends the reading where it is: see Phase::Stopped.
     void stopReading();
+    /// Nothing more will be posted unless something is submitted.
+    bool isAtRest() const;
 
 private:
     class Worker;

@@ -85,6 +85,9 @@ struct EventNote {
     TypeId type{};
     ThreadId thread = ThreadId::None;
     CpuId cpu = CpuId::None;
+    /// The thread's, before the event.
+    NameId comm = NameId::None;
+    Mode mode = Mode::Unknown;
     /// Another stream has recorded the same event.
     bool isCopy = false;
 };

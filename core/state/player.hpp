@@ -60,8 +60,7 @@ public:
     /// Applies the event that next() gave.
     void apply() {
         if (journal_)
-            journal_->events.push_back(
-                {event_.type, event_.thread ? event_.thread->id : ThreadId::None, event_.cpu, event_.isCopy});
+            noteEvent(journal_->events.emplace_back());
         const BoundEvent event = bound();
         // Amid lost events, a beginning and the next end need not belong together.
         const CpuGap& gap = machine_.cpu().gap;
@@ -87,6 +86,17 @@ public:
 
 private:
     BoundEvent bound() const { return {event_, bindings_->of(event_.type), bindings_->of(event_.stream)}; }
+
+    void noteEvent(EventNote& note) const {
+        note.type = event_.type;
+        note.cpu = event_.cpu;
+        note.isCopy = event_.isCopy;
+        if (const Thread* thread = event_.thread) {
+            note.thread = thread->id;
+            note.comm = thread->name;
+            note.mode = thread->top().mode;
+        }
+    }
 
     bool peek() {
         const StoredEvent* item = cursor_.peek();

@@ -1,4 +1,5 @@
 #include "tests/views/driver.hpp"
+#include "tests/support/reading_gate.hpp"
 
 #include "app/window/docked_views.hpp"
 #include "app/window/launch.hpp"
@@ -156,13 +157,15 @@ TEST_CASE("A folder without a trace is named in one sentence on the start page")
 TEST_CASE("Reading shows its progress and can be stopped") {
     const ScratchFolder scratch;
     Driver driver;
-    TraceModel& model = driver.window().open({scratch.copyOf("all-events")}).model;
+    TraceModel& model = driver.window().openWith(ReadingGate(1).guard({.paths = {scratch.copyOf("all-events")}})).model;
     CHECK(driver.find<QProgressBar>().value() == 0);
+    driver.waitUntil([&] { return model.status().events > 0; });
+    CHECK(model.isReading());
     driver.find<QToolButton>("stop-reading").click();
-    const QPointer<TraceModel> alive(&model);
-    driver.waitUntil([&] { return !alive || !model.isReading(); });
+    driver.waitUntil([&] { return !model.isReading(); });
     driver.settle();
-    CHECK((!alive || model.status().phase == Phase::Stopped));
+    CHECK(model.status().phase == Phase::Stopped);
+    CHECK(model.status().events < 14'644);
     CHECK_THROWS(driver.find<QProgressBar>());
 }
 

@@ -2,6 +2,8 @@
 
 #include "core/import/child_process.hpp"
 
+#include <sys/resource.h>
+
 #include <deque>
 #include <queue>
 
@@ -55,6 +57,9 @@ std::size_t blockItemsFor(const TraceDescription& trace) {
 } // namespace
 
 void decodeStreams(TraceReader& reader, std::span<const std::uint32_t> streams) {
+    // The one thread that takes in the blocks must keep up, or it would end the work alone while the other cores idle.
+    constexpr int niceness = 5;
+    setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + niceness);
     BlockBuilder builder(reader.description().types, blockItemsFor(reader.description()));
     std::deque<OwnedStream> owned;
     using Turn = std::pair<Timestamp, std::size_t>;

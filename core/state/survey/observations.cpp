@@ -262,9 +262,10 @@ void Observations::readCall(const BoundEvent& event, Cpu& cpu) {
     const NameId earlier = std::exchange(cpu.call, enters ? event.binding.name : NameId::None);
     if (earlier == NameId::None)
         return;
-    returns_.resize(std::max<std::size_t>(returns_.size(), raw(earlier) + 1));
+    if (raw(earlier) >= returns_.size())
+        returns_.resize(raw(earlier) + 1);
     if (!enters && earlier == event.binding.name) {
-        returns_[raw(earlier)] = true;
+        returns_[raw(earlier)] = 1;
     } else if (enters && returns_[raw(earlier)]) {
         SwitchChain::Link& link =
             chains[raw(cpu.source == SourceId::None ? sources_->of(event.stored.stream) : cpu.source)].open;

@@ -108,7 +108,7 @@ private:
     CopyFinder copyFinder_;
     std::vector<Stream> streams_;
     /// By NameId: the calls whose exit has been seen to follow their entry.
-    std::vector<bool> returns_;
+    std::vector<std::uint8_t> returns_;
     Position position_{};
     Timestamp time_ = Timestamp::min();
 };

@@ -1,4 +1,5 @@
 #include "core/analysis/latency.hpp"
+#include "core/queries/event_groups.hpp"
 #include "tests/core/analysis/analysis_support.hpp"
 
 #include <fstream>
@@ -180,4 +181,20 @@ TEST_CASE("names stay text in CSV and JSON, and unknown figures are empty") {
     const std::string csv = table.csv(table.ranking());
     CHECK(csv.find("\n=") == std::string::npos);
     CHECK(csv.ends_with(",1000\n\"a\"\"b\",\n"));
+}
+
+TEST_CASE("events that are grouped from the sums are counted as a replay counts them") {
+    const auto* name = GENERATE("known", "kernel-and-app", "lost-events", "twice");
+    const auto* subjects = GENERATE("comm", "tid, name, cpu", "channel, pid");
+    CAPTURE(name, subjects);
+    OpenedTrace trace({.paths = {recordedTrace(name)}, .checkpointInterval = 3000});
+    const TimeRange whole = trace.status().read.value();
+    const Scope scope{{whole.begin + whole.length() / 20, whole.end - whole.length() / 9}};
+    const auto csvWith = [&](const Filter& filter) {
+        const FigureTable groups =
+            trace.ask<std::optional<FigureTable>>(requestEventGroups, GroupQuery{scope, Grouping::parse(subjects), filter}).value();
+        CHECK(groups.size() > 1);
+        return groups.csv(groups.ranking());
+    };
+    CHECK((csvWith({}) == csvWith(Filter::parse("time > 0"))));
 }

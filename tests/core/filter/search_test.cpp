@@ -6,6 +6,7 @@
 #include "core/queries/symbols.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/opened_trace.hpp"
+#include "tests/support/reading_gate.hpp"
 
 #include "core/requests/job.hpp"
 
@@ -125,7 +126,7 @@ TEST_CASE("A search finds what a plain replay finds", "[filter]") {
         for (const char* text :
              {"fields.ret < 0", "name ~ 'exec|fork|rename|ust|exit_group' && tid > 0", "cpu == 1",
               "comm ~ '^[a-m]' && !(pid < 100) && name ~ sched", "mode == irq || fields.fd == 1", "SPIN ^ time < +20ms",
-              "comm == workload || comm == sh", "comm != sleeper && tid > 150",
+              "mode in (softirq, kernel) && name ~ sched_", "comm == workload || comm == sh", "comm != sleeper && tid > 150",
               "fields.vec == SCHED || fields.fd ~ log || name == sched_wakeup"}) {
             CAPTURE(name, text);
             const Filter filter = Filter::parse(text);
@@ -172,14 +173,20 @@ TEST_CASE("A search that starts while the trace is read ends with all matches", 
             .paths = {recordedTrace("known")}, .checkpointInterval = 1000, .cacheFolder = cache.path()};
         std::optional<Search> search;
         SearchProgress progress;
-        BlockingTrace trace(options, [&](const TraceStatus&) {
+        ReadingGate gate(1);
+        BlockingTrace trace(gate.guard(options), [&](const TraceStatus&) {
             progress.done = false;
             search->update();
         });
         search.emplace(trace.scheduler(), Filter::parse(text),
                        [&](SearchProgress news) { progress = std::move(news); });
+        trace.waitUntil([&] { return progress.matches > 0; });
+        const std::uint64_t early = progress.matches;
+        CHECK(trace.status().phase == Phase::Reading);
+        gate.open();
         trace.waitUntilRead();
         trace.waitUntil([&] { return progress.done; });
+        CHECK(progress.matches > early);
         search.reset();
         OpenedTrace complete(options);
         CHECK(progress.matches == replayAll(complete, Filter::parse(text)).matches.size());

@@ -2,8 +2,10 @@
 #include "core/queries/summary.hpp"
 #include "core/requests/replay.hpp"
 #include "core/requests/replay_request.hpp"
+#include "core/store/cache.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/opened_trace.hpp"
+#include "tests/support/reading_gate.hpp"
 
 #include <latch>
 
@@ -227,12 +229,23 @@ TEST_CASE("reading can be stopped, and leaves nothing half-made in the cache") {
     const ScratchFolder cache;
     const OpenOptions options{.paths = {recordedTrace("perf-ctf")}, .cacheFolder = cache.path()};
     {
-        BlockingTrace trace(options);
+        BlockingTrace trace(ReadingGate(1).guard(options));
+        trace.waitUntil([&] { return trace.status().events > 0; });
         trace.scheduler().stopReading();
         trace.waitUntilRead();
+        CHECK(trace.status().phase == Phase::Stopped);
+        CHECK(trace.status().events < 79'158);
         CHECK(trace.ask<TraceSummary>(requestSummary).events == trace.status().events);
     }
+    // The decoded events may be whole by then, but not the tables.
+    CHECK(Cache(cache.path()).entries().size() <= 1);
     CHECK(OpenedTrace(options).status().events == 79'158);
+    CHECK(Cache(cache.path()).entries().size() == 2);
+}
+
+TEST_CASE("a wait for what can no longer come ends with an error") {
+    OpenedTrace trace({.paths = {recordedTrace("inversion")}});
+    CHECK_THROWS_AS(trace.waitUntil([] { return false; }), RequestError);
 }
 
 TEST_CASE("a path with no trace fails with a sentence that names it") {

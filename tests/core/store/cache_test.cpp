@@ -78,10 +78,15 @@ TEST_CASE("a damaged index is rebuilt, also in the middle of a request") {
         fs::resize_file(file, 0);
     }
     SECTION("overwritten in the middle") {
-        std::fstream(file).seekp(static_cast<std::streamoff>(size / 2)) << std::string(2000, 'x');
+        std::fstream(file).seekp(static_cast<std::streamoff>(size / 4)) << std::string(size / 2, 'x');
     }
-    const bool same = namesAndTimes(OpenedTrace(options)) == sound;
+    // Only a first pass asks.
+    std::atomic<bool> wasRebuilt = false;
+    OpenOptions watched = options;
+    watched.mayRead = [&](std::uint64_t) { return wasRebuilt = true; };
+    const bool same = namesAndTimes(OpenedTrace(watched)) == sound;
     CHECK(same);
+    CHECK(wasRebuilt);
 }
 
 TEST_CASE("an index that is cut while it is open is rebuilt") {
