@@ -7,9 +7,8 @@ pkg_check_modules(core_libraries REQUIRED IMPORTED_TARGET liblz4 libxxhash libse
 pkg_check_modules(libdw REQUIRED IMPORTED_TARGET libdw)
 pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
 
-weft_sources(sources base store state history filter workspace symbols analysis requests queries)
-file(GLOB import_sources CONFIGURE_DEPENDS import/*.cpp)
-add_library(weft_core STATIC ${sources} ${import_sources})
+weft_sources(sources base store import state index scheduler symbols wording filter search queries analysis export workspace)
+add_library(weft_core STATIC ${sources})
 # Packing neighbouring fields into vector registers makes the state machine wait for its own stores.
 target_compile_options(weft_core PRIVATE -fno-tree-slp-vectorize)
 weft_precompile(weft_core)
@@ -19,4 +18,4 @@ target_link_libraries(weft_core
          cereal::cereal fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
   PRIVATE PkgConfig::core_libraries PkgConfig::re2 PkgConfig::libdw)
 
-add_subdirectory(import)
+add_subdirectory(decoder)

@@ -1,11 +1,11 @@
 #include "app/cli/command_trace.hpp"
 
 #include "app/cli/output.hpp"
+#include "core/analysis/statistics/event_groups.hpp"
 #include "core/base/errors.hpp"
 #include "core/base/text.hpp"
 #include "core/base/time_text.hpp"
-#include "core/queries/event_groups.hpp"
-#include "core/queries/filter_doubts.hpp"
+#include "core/filter/filter_doubts.hpp"
 
 #include <fmt/core.h>
 #include <unistd.h>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/command_line/command_line.hpp"
-#include "core/requests/blocking_trace.hpp"
+#include "core/scheduler/blocking_trace.hpp"
 
 namespace weft {
 

@@ -1,10 +1,10 @@
 #include "app/cli/analysis_io.hpp"
 #include "app/cli/commands.hpp"
 #include "app/cli/output.hpp"
-#include "core/analysis/latency.hpp"
+#include "core/analysis/latency/latency.hpp"
+#include "core/analysis/statistics/function_table.hpp"
 #include "core/base/text.hpp"
 #include "core/base/time_text.hpp"
-#include "core/queries/function_table.hpp"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/time.hpp"
-#include "core/queries/event_export.hpp"
+#include "core/export/event_export.hpp"
 
 #include <nlohmann/json.hpp>
 

@@ -1,9 +1,9 @@
 #include "app/cli/analysis_io.hpp"
 #include "app/cli/commands.hpp"
 #include "app/cli/output.hpp"
-#include "core/analysis/statistics.hpp"
-#include "core/queries/event_groups.hpp"
-#include "core/queries/function_table.hpp"
+#include "core/analysis/statistics/event_groups.hpp"
+#include "core/analysis/statistics/function_table.hpp"
+#include "core/analysis/statistics/statistics.hpp"
 
 #include <fmt/core.h>
 

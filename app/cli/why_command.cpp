@@ -1,7 +1,7 @@
 #include "app/cli/analysis_io.hpp"
 #include "app/cli/commands.hpp"
 #include "app/cli/output.hpp"
-#include "core/analysis/cause_tables.hpp"
+#include "core/analysis/why/cause_tables.hpp"
 #include "core/base/errors.hpp"
 #include "core/base/text.hpp"
 #include "core/base/time_text.hpp"

@@ -1,8 +1,8 @@
 #include "app/command_line/command_line.hpp"
 
 #include "app/command_line/version.hpp"
-#include "core/analysis/latency.hpp"
-#include "core/analysis/statistics.hpp"
+#include "core/analysis/latency/latency.hpp"
+#include "core/analysis/statistics/statistics.hpp"
 #include "core/base/text.hpp"
 
 #include <CLI/CLI.hpp>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/command_line/launch_options.hpp"
-#include "core/queries/event_export.hpp"
+#include "core/export/event_export.hpp"
 #include "core/queries/thread_choice.hpp"
 
 namespace CLI {

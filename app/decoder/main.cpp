@@ -1,14 +1,14 @@
 // The decoder of one trace. Weft starts it, so that no library's crash can take the window along.
 
 #include "core/base/errors.hpp"
-#include "core/import/archive/unpack.hpp"
+#include "core/decoder/archive/unpack.hpp"
+#include "core/decoder/ctf/ctf_reader.hpp"
+#include "core/decoder/ftrace/ftrace_reader.hpp"
+#include "core/decoder/ltt/ltt_reader.hpp"
+#include "core/decoder/perf/perf_reader.hpp"
+#include "core/decoder/supervisor.hpp"
 #include "core/import/child_process.hpp"
-#include "core/import/ctf/ctf_reader.hpp"
-#include "core/import/decoder/supervisor.hpp"
-#include "core/import/ftrace/ftrace_reader.hpp"
 #include "core/import/limits.hpp"
-#include "core/import/ltt/ltt_reader.hpp"
-#include "core/import/perf/perf_reader.hpp"
 
 #include <sys/resource.h>
 

@@ -8,7 +8,7 @@
 #include "views/bookmarks/bookmark_actions.hpp"
 #include "views/filter/filter_bar.hpp"
 #include "views/time_graph/time_graph.hpp"
-#include "views/timeline/timeline_panel.hpp"
+#include "views/time_panel/timeline_panel.hpp"
 
 #include <QClipboard>
 #include <QGuiApplication>

@@ -2,9 +2,9 @@
 
 #include "app/window/file_dialogs.hpp"
 #include "app/window/trace_tab.hpp"
-#include "core/queries/event_export.hpp"
+#include "core/export/event_export.hpp"
 #include "views/common/text.hpp"
-#include "views/timeline/timeline_panel.hpp"
+#include "views/time_panel/timeline_panel.hpp"
 
 #include <QFileInfo>
 #include <QProgressDialog>

@@ -11,7 +11,7 @@
 #include "views/common/text.hpp"
 #include "views/model/library.hpp"
 #include "views/time_graph/time_graph.hpp"
-#include "views/timeline/timeline_panel.hpp"
+#include "views/time_panel/timeline_panel.hpp"
 
 #include <QBoxLayout>
 #include <QCloseEvent>

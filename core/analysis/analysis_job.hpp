@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/requests/job.hpp"
+#include "core/scheduler/job.hpp"
 
 namespace weft {
 

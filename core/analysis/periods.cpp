@@ -1,7 +1,7 @@
 #include "core/analysis/periods.hpp"
 
 #include "core/analysis/scope.hpp"
-#include "core/requests/replay.hpp"
+#include "core/index/replay.hpp"
 
 namespace weft {
 
@@ -67,7 +67,8 @@ Position Periods::endOf(const Index& index, std::size_t period) const {
     return period + 1 < count_ ? index.checkpoints.entries().at(first_ + period).position : Position{index.events};
 }
 
-void Periods::replayEvents(const Chunk& chunk, std::size_t period, const std::function<void(const Event&)>& take) const {
+void Periods::replayEvents(const Chunk& chunk, std::size_t period,
+                           const std::function<void(const Event&)>& take) const {
     const Position end = endOf(chunk.index(), period);
     seek(chunk, period);
     Replay& replay = chunk.replay();

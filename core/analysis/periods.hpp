@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/history/sum_table.hpp"
-#include "core/requests/job.hpp"
+#include "core/index/tables/sum_table.hpp"
+#include "core/scheduler/job.hpp"
 
 namespace weft {
 

@@ -21,9 +21,4 @@ struct Scope {
     bool operator==(const Scope&) const = default;
 };
 
-/// What two ranges share. It ends before it begins if they share nothing.
-constexpr TimeRange overlap(TimeRange one, TimeRange other) {
-    return {std::max(one.begin, other.begin), std::min(one.end, other.end)};
-}
-
 } // namespace weft

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 
 namespace weft {
@@ -34,5 +35,10 @@ struct TimeRange {
         archive(begin, end);
     }
 };
+
+/// What two ranges share. It ends before it begins if they share nothing.
+constexpr TimeRange overlap(TimeRange one, TimeRange other) {
+    return {std::max(one.begin, other.begin), std::min(one.end, other.end)};
+}
 
 } // namespace weft

@@ -2,7 +2,7 @@
 
 #include "core/base/time.hpp"
 #include "core/filter/expression.hpp"
-#include "core/filter/value_names.hpp"
+#include "core/wording/value_names.hpp"
 
 #include <absl/container/flat_hash_map.h>
 

@@ -2,7 +2,7 @@
 
 #include "core/base/text.hpp"
 #include "core/base/time_text.hpp"
-#include "core/filter/judge.hpp"
+#include "core/filter/evaluator.hpp"
 #include "core/filter/likeness.hpp"
 #include "core/filter/slips.hpp"
 
@@ -16,7 +16,7 @@ namespace weft {
 namespace {
 
 using Kind = Expression::Kind;
-/// An event of each of some types, of which only Sight::Type is filled in.
+/// An event of each of some types, of which only Knowledge::Type is filled in.
 using Types = std::vector<Event>;
 using Words = std::set<std::string, std::less<>>;
 
@@ -143,8 +143,9 @@ private:
     }
 
     Types passing(const Expression& test, Types types) const {
-        Judge judge{Filter(test)};
-        std::erase_if(types, [&](const Event& type) { return judge.judge(index_, type, Sight::Type) == Verdict::No; });
+        Evaluator judge{Filter(test)};
+        std::erase_if(types,
+                      [&](const Event& type) { return judge.evaluate(index_, type, Knowledge::Type) == Verdict::No; });
         return types;
     }
 

@@ -1,6 +1,6 @@
 #include "core/filter/matcher.hpp"
 
-#include "core/filter/judge.hpp"
+#include "core/filter/evaluator.hpp"
 
 namespace weft {
 
@@ -23,8 +23,8 @@ SubjectValue SubjectReader::read(const Index& index, const Event& event) {
     return bound->read(index, event);
 }
 
-struct Matcher::Memory : Judge {
-    using Judge::Judge;
+struct Matcher::Memory : Evaluator {
+    using Evaluator::Evaluator;
 };
 
 Matcher::Matcher(Filter filter) : memory_(std::make_unique<Memory>(std::move(filter))) {}
@@ -33,7 +33,7 @@ Matcher& Matcher::operator=(Matcher&&) noexcept = default;
 Matcher::~Matcher() = default;
 
 bool Matcher::matches(const Index& index, const Event& event, const State* state) {
-    return memory_->judge(index, event, Sight::Complete, state) == Verdict::Yes;
+    return memory_->evaluate(index, event, Knowledge::Complete, state) == Verdict::Yes;
 }
 
 } // namespace weft

@@ -1,6 +1,6 @@
 #include "core/filter/subject_values.hpp"
 
-#include "core/requests/titles.hpp"
+#include "core/wording/titles.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -8,24 +8,24 @@ namespace weft {
 
 namespace {
 
-Sight sightFor(SubjectKind kind, const Binding& binding) {
+Knowledge knowledgeFor(SubjectKind kind, const Binding& binding) {
     switch (kind) {
     case SubjectKind::Name:
     case SubjectKind::QualifiedName:
     case SubjectKind::Subname:
     case SubjectKind::Host:
     case SubjectKind::Channel:
-    case SubjectKind::Trace: return Sight::Type;
-    case SubjectKind::Cpu: return binding.has(Role::OwnCpu) ? Sight::Fields : Sight::Cpu;
+    case SubjectKind::Trace: return Knowledge::Type;
+    case SubjectKind::Cpu: return binding.has(Role::OwnCpu) ? Knowledge::Fields : Knowledge::Cpu;
     case SubjectKind::Field:
-    case SubjectKind::TargetTid: return Sight::Fields;
-    case SubjectKind::Time: return Sight::Time;
-    case SubjectKind::Comm: return Sight::Comm;
-    case SubjectKind::Mode: return Sight::Mode;
+    case SubjectKind::TargetTid: return Knowledge::Fields;
+    case SubjectKind::Time: return Knowledge::Time;
+    case SubjectKind::Comm: return Knowledge::Comm;
+    case SubjectKind::Mode: return Knowledge::Mode;
     case SubjectKind::Submode:
     case SubjectKind::Status:
-    case SubjectKind::Brand: return Sight::Complete;
-    default: return Sight::Thread;
+    case SubjectKind::Brand: return Knowledge::Complete;
+    default: return Knowledge::Thread;
     }
 }
 
@@ -75,12 +75,12 @@ SubjectValue readThread(const Index& index, SubjectKind kind, const Thread& thre
 } // namespace
 
 BoundSubject::BoundSubject(const Index& index, const Subject& subject, TypeId type)
-    : kind_(subject.kind), sight_(sightFor(kind_, index.bindings.of(type))),
+    : kind_(subject.kind), knowledge_(knowledgeFor(kind_, index.bindings.of(type))),
       field_(fieldFor(subject, index.store.type(type), index.bindings.of(type))) {
     if (field_)
         fieldKind_ = index.store.type(type).fields[*field_].kind;
     else if (kind_ == SubjectKind::Field || kind_ == SubjectKind::TargetTid)
-        sight_ = Sight::Type;
+        knowledge_ = Knowledge::Type;
 }
 
 SubjectValue BoundSubject::read(const Index& index, const Event& event) {

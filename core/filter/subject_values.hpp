@@ -1,13 +1,13 @@
 #pragma once
 
 #include "core/filter/subject.hpp"
-#include "core/requests/index.hpp"
+#include "core/index/index.hpp"
 #include "core/state/player.hpp"
 
 namespace weft {
 
 /// How much of an Event is filled in. Each costs more to find out than the one before, and includes it.
-enum class Sight : std::uint8_t {
+enum class Knowledge : std::uint8_t {
     Type,     ///< Its stream and type.
     Cpu,      ///< Its CPU, unless a field tells that.
     Fields,   ///< Its fields and its CPU.
@@ -19,7 +19,7 @@ enum class Sight : std::uint8_t {
 };
 
 /// A thread that an event may have happened in, with a TID and a name that it may have had then.
-struct Suspect {
+struct PossibleThread {
     /// None for an unknown thread.
     ThreadId id = ThreadId::None;
     Tid tid = unknownTid;
@@ -39,7 +39,7 @@ public:
 
     SubjectKind kind() const { return kind_; }
     /// What read() needs.
-    Sight sight() const { return sight_; }
+    Knowledge knowledge() const { return knowledge_; }
     /// Of a Field that the type has.
     std::optional<std::size_t> field() const { return field_; }
 
@@ -49,7 +49,7 @@ private:
     SubjectValue readField(const Event& event);
 
     SubjectKind kind_;
-    Sight sight_;
+    Knowledge knowledge_;
     std::optional<std::size_t> field_;
     FieldKind fieldKind_ = FieldKind::Unsigned;
     /// Holds a text that is not in the block as such.

@@ -29,7 +29,7 @@ std::uint64_t bytesOf(const TraceSource& source) {
     return bytes;
 }
 
-struct Job {
+struct Decoding {
     const ImportTask* task = nullptr;
     std::uint64_t bytes = 0;
     unsigned workers = 1;
@@ -38,8 +38,9 @@ struct Job {
 /// The decoder of one trace, whose messages become calls of the trace's sink.
 class RunningJob {
 public:
-    RunningJob(const Job& job, const fs::path& scratch)
-        : task_(*job.task), bytes_(job.bytes), process_(startDecoder({task_.source, scratch, job.workers}, job.bytes)) {
+    RunningJob(const Decoding& decoding, const fs::path& scratch)
+        : task_(*decoding.task), bytes_(decoding.bytes),
+          process_(startDecoder({task_.source, scratch, decoding.workers}, decoding.bytes)) {
         for (const TraceLocation& location : task_.source)
             if (location.archive)
                 archives_.insert(location.archive.get());
@@ -130,19 +131,21 @@ private:
 };
 
 /// Smallest first, each with its share of the decoders.
-std::vector<Job> planJobs(std::span<const ImportTask> tasks, unsigned decoders) {
-    std::vector<Job> jobs;
+std::vector<Decoding> planJobs(std::span<const ImportTask> tasks, unsigned decoders) {
+    std::vector<Decoding> decodings;
     double total = 1;
     for (const ImportTask& task : tasks) {
-        Job& job = jobs.emplace_back(Job{&task, bytesOf(task.source)});
-        total += static_cast<double>(job.bytes);
+        Decoding& decoding = decodings.emplace_back(Decoding{&task, bytesOf(task.source)});
+        total += static_cast<double>(decoding.bytes);
     }
-    for (Job& job : jobs) {
-        const auto share = static_cast<std::uint64_t>(std::ceil(decoders * static_cast<double>(job.bytes) / total));
-        job.workers = static_cast<unsigned>(std::max<std::uint64_t>(std::min(share, job.bytes / bytesPerWorker), 1));
+    for (Decoding& decoding : decodings) {
+        const auto share =
+            static_cast<std::uint64_t>(std::ceil(decoders * static_cast<double>(decoding.bytes) / total));
+        decoding.workers =
+            static_cast<unsigned>(std::max<std::uint64_t>(std::min(share, decoding.bytes / bytesPerWorker), 1));
     }
-    std::ranges::stable_sort(jobs, {}, &Job::bytes);
-    return jobs;
+    std::ranges::stable_sort(decodings, {}, &Decoding::bytes);
+    return decodings;
 }
 
 } // namespace
@@ -155,20 +158,20 @@ void decodeTraces(std::span<const ImportTask> tasks, unsigned decoders, const st
     const ScratchSpace scratch(cacheFolder);
     const StopSignal stopped(stop);
 
-    const std::vector<Job> jobs = planJobs(tasks, decoders);
+    const std::vector<Decoding> decodings = planJobs(tasks, decoders);
     std::size_t next = 0;
     std::list<RunningJob> running;
-    while (!stop.stop_requested() && (next < jobs.size() || !running.empty())) {
-        for (; next < jobs.size() &&
-               running.size() < (jobs[next].bytes < largeTraceBytes ? 1 : 4) * std::size_t{decoders};
+    while (!stop.stop_requested() && (next < decodings.size() || !running.empty())) {
+        for (; next < decodings.size() &&
+               running.size() < (decodings[next].bytes < largeTraceBytes ? 1 : 4) * std::size_t{decoders};
              ++next)
-            running.emplace_back(jobs[next], scratch.path() / std::to_string(next));
+            running.emplace_back(decodings[next], scratch.path() / std::to_string(next));
 
         std::vector<ChildProcess*> processes;
-        for (RunningJob& job : running)
-            processes.push_back(&job.process());
+        for (RunningJob& decoding : running)
+            processes.push_back(&decoding.process());
         ChildProcess::await(processes, stopped.descriptor());
-        running.remove_if([&](RunningJob& job) { return job.deliver(stop); });
+        running.remove_if([&](RunningJob& decoding) { return decoding.deliver(stop); });
     }
 }
 

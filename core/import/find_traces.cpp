@@ -117,9 +117,9 @@ bool contains(const fs::path& outer, const fs::path& inner) {
     return std::ranges::mismatch(outer, inner).in1 == outer.end();
 }
 
-class Search {
+class FolderWalk {
 public:
-    explicit Search(std::stop_token stop) : stop_(std::move(stop)) {}
+    explicit FolderWalk(std::stop_token stop) : stop_(std::move(stop)) {}
 
     std::vector<TraceLocation> from(const fs::path& given) {
         std::error_code error;
@@ -220,7 +220,7 @@ std::vector<TraceLocation> findTraces(std::span<const fs::path> paths, const std
     std::map<fs::path, TraceLocation> byPath;
     try {
         for (const fs::path& path : paths)
-            for (const TraceLocation& location : Search(stop).from(path))
+            for (const TraceLocation& location : FolderWalk(stop).from(path))
                 byPath.try_emplace(location.path, location);
     } catch (const SearchStopped&) {
         return {};

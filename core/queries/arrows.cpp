@@ -1,7 +1,7 @@
 #include "core/queries/timeline.hpp"
 
 #include "core/queries/timeline_records.hpp"
-#include "core/requests/job.hpp"
+#include "core/scheduler/job.hpp"
 
 namespace weft {
 

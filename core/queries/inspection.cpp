@@ -1,9 +1,9 @@
 #include "core/queries/inspection.hpp"
 
-#include "core/queries/event_records.hpp"
 #include "core/queries/state_records.hpp"
 #include "core/queries/timeline_records.hpp"
-#include "core/requests/job.hpp"
+#include "core/scheduler/job.hpp"
+#include "core/wording/describe_event.hpp"
 
 namespace weft {
 
@@ -17,12 +17,12 @@ CpuId cpuOf(RowKey row) {
 }
 
 /// Puts an Inspection together. Each part moves the replay, so the state's parts come first.
-class Inspector {
+class InspectionBuilder {
 public:
-    Inspector(const Index& index, Replay& replay) : index_(index), replay_(replay) {}
-    ~Inspector() { replay_.dropWaypoint(); }
-    Inspector(const Inspector&) = delete;
-    Inspector& operator=(const Inspector&) = delete;
+    InspectionBuilder(const Index& index, Replay& replay) : index_(index), replay_(replay) {}
+    ~InspectionBuilder() { replay_.dropWaypoint(); }
+    InspectionBuilder(const InspectionBuilder&) = delete;
+    InspectionBuilder& operator=(const InspectionBuilder&) = delete;
 
     Inspection at(Position position, std::optional<RowKey> row) {
         result_.event = readEvent(index_, replay_, position);
@@ -201,8 +201,9 @@ SystemSnapshot takeSnapshot(const Index& index, const State& state, Timestamp ti
 
 Ticket requestInspection(Scheduler& scheduler, InspectionQuery query, Receiver<Inspection> receive) {
     return submitQuery(scheduler, Priority::Normal, std::move(receive), [query](const Chunk& chunk) {
-        return std::visit([&](auto moment) { return Inspector(chunk.index(), chunk.replay()).at(moment, query.row); },
-                          query.moment);
+        return std::visit(
+            [&](auto moment) { return InspectionBuilder(chunk.index(), chunk.replay()).at(moment, query.row); },
+            query.moment);
     });
 }
 

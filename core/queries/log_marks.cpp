@@ -2,9 +2,9 @@
 
 #include "core/base/text.hpp"
 #include "core/filter/letters.hpp"
-#include "core/filter/match_finder.hpp"
-#include "core/filter/stretches.hpp"
-#include "core/filter/type_filter.hpp"
+#include "core/search/match_finder.hpp"
+#include "core/search/stretches.hpp"
+#include "core/search/type_filter.hpp"
 
 namespace weft {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/queries/search.hpp"
+#include "core/search/search.hpp"
 
 namespace weft {
 

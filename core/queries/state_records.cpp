@@ -1,6 +1,6 @@
 #include "core/queries/state_records.hpp"
 
-#include "core/requests/titles.hpp"
+#include "core/wording/titles.hpp"
 
 namespace weft {
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/index/index.hpp"
 #include "core/queries/inspection.hpp"
-#include "core/requests/index.hpp"
 
 // From the machine's state at `now` to values that stand alone.
 

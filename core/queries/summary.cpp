@@ -1,8 +1,8 @@
 #include "core/queries/summary.hpp"
 
-#include "core/analysis/recorded.hpp"
-#include "core/requests/index.hpp"
-#include "core/requests/job.hpp"
+#include "core/index/index.hpp"
+#include "core/index/recorded.hpp"
+#include "core/scheduler/job.hpp"
 
 namespace weft {
 

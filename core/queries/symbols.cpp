@@ -1,8 +1,8 @@
 #include "core/queries/symbols.hpp"
 
-#include "core/filter/match_finder.hpp"
-#include "core/filter/stretches.hpp"
-#include "core/filter/type_filter.hpp"
+#include "core/search/match_finder.hpp"
+#include "core/search/stretches.hpp"
+#include "core/search/type_filter.hpp"
 #include "core/state/bindings/event_names.hpp"
 #include "core/symbols/symbol_search.hpp"
 

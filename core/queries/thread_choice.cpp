@@ -1,7 +1,7 @@
 #include "core/queries/thread_choice.hpp"
 
-#include "core/requests/job.hpp"
-#include "core/requests/titles.hpp"
+#include "core/scheduler/job.hpp"
+#include "core/wording/titles.hpp"
 
 namespace weft {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/ids.hpp"
-#include "core/requests/scheduler.hpp"
+#include "core/scheduler/scheduler.hpp"
 
 namespace weft {
 

@@ -1,8 +1,8 @@
 #include "core/queries/timeline.hpp"
 
-#include "core/history/row_raster.hpp"
+#include "core/index/tables/row_raster.hpp"
 #include "core/queries/timeline_records.hpp"
-#include "core/requests/job.hpp"
+#include "core/scheduler/job.hpp"
 
 namespace weft {
 

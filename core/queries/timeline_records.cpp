@@ -1,6 +1,6 @@
 #include "core/queries/timeline_records.hpp"
 
-#include "core/requests/titles.hpp"
+#include "core/wording/titles.hpp"
 
 #include <fmt/core.h>
 

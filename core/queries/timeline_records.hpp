@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/index/index.hpp"
 #include "core/queries/timeline.hpp"
-#include "core/requests/index.hpp"
 
 // What the tables hold, as the timelines take it. For queries, on the scheduler's thread.
 

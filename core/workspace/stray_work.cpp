@@ -1,7 +1,7 @@
 #include "core/workspace/stray_work.hpp"
 
-#include "core/requests/index.hpp"
-#include "core/requests/titles.hpp"
+#include "core/index/index.hpp"
+#include "core/wording/titles.hpp"
 
 #include <algorithm>
 

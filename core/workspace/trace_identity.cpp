@@ -1,7 +1,7 @@
 #include "core/workspace/trace_identity.hpp"
 
-#include "core/requests/index.hpp"
-#include "core/requests/job.hpp"
+#include "core/index/index.hpp"
+#include "core/scheduler/job.hpp"
 #include "core/workspace/stray_work.hpp"
 #include "core/workspace/trace_names.hpp"
 

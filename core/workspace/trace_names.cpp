@@ -1,6 +1,6 @@
 #include "core/workspace/trace_names.hpp"
 
-#include "core/requests/index.hpp"
+#include "core/index/index.hpp"
 #include "core/store/block.hpp"
 
 #include <fmt/format.h>

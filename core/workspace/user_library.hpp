@@ -19,7 +19,7 @@ public:
     struct Content {
         /// By the name that the user gave.
         std::map<std::string, std::string> savedFilters;
-        /// By event name. See core/queries/display_template.hpp.
+        /// By event name. See core/wording/display_template.hpp.
         std::map<std::string, std::string> templates;
         // The latest first.
         std::vector<std::string> filterHistory;

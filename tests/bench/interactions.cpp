@@ -1,14 +1,14 @@
 #include "tests/bench/interactions.hpp"
 
 #include "app/window/main_window.hpp"
-#include "core/analysis/latency.hpp"
-#include "core/analysis/statistics.hpp"
+#include "core/analysis/latency/latency.hpp"
+#include "core/analysis/statistics/statistics.hpp"
 #include "core/queries/events.hpp"
 #include "tests/bench/event_loop.hpp"
 #include "views/analysis/analysis_links.hpp"
 #include "views/event_list/event_list.hpp"
 #include "views/time_graph/time_graph.hpp"
-#include "views/timeline/timeline_panel.hpp"
+#include "views/time_panel/timeline_panel.hpp"
 
 #include <QScrollBar>
 #include <QTest>

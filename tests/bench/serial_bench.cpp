@@ -2,8 +2,8 @@
 //
 //   weft-serial-bench TRACE
 
-#include "core/requests/indexer.hpp"
-#include "core/requests/replay.hpp"
+#include "core/index/indexer.hpp"
+#include "core/index/replay.hpp"
 #include "tests/bench/samples.hpp"
 
 using namespace weft;

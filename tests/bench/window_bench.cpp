@@ -9,7 +9,7 @@
 #include "tests/bench/event_loop.hpp"
 #include "tests/bench/interactions.hpp"
 #include "views/time_graph/time_graph.hpp"
-#include "views/timeline/timeline_panel.hpp"
+#include "views/time_panel/timeline_panel.hpp"
 
 #include <QApplication>
 

@@ -1,5 +1,5 @@
 #include "core/base/write_all.hpp"
-#include "core/requests/index.hpp"
+#include "core/index/index.hpp"
 #include "core/store/long_record.hpp"
 #include "core/store/serialize.hpp"
 

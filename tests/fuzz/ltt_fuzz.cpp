@@ -1,5 +1,5 @@
 #include "core/base/errors.hpp"
-#include "core/import/ltt/ltt_reader.hpp"
+#include "core/decoder/ltt/ltt_reader.hpp"
 
 #include <array>
 

@@ -1,9 +1,9 @@
 #include "core/base/errors.hpp"
-#include "core/import/ctf/lttng_packets.hpp"
-#include "core/import/ctf/staging.hpp"
-#include "core/import/ftrace/cut_file.hpp"
-#include "core/import/ftrace/page_header.hpp"
-#include "core/import/ftrace/saved_texts.hpp"
+#include "core/decoder/ctf/lttng_packets.hpp"
+#include "core/decoder/ctf/staging.hpp"
+#include "core/decoder/ftrace/cut_file.hpp"
+#include "core/decoder/ftrace/page_header.hpp"
+#include "core/decoder/ftrace/saved_texts.hpp"
 
 using namespace weft;
 

@@ -1,6 +1,6 @@
 #include "tests/support/opened_trace.hpp"
 
-#include "core/requests/job.hpp"
+#include "core/scheduler/job.hpp"
 
 #include <fmt/core.h>
 

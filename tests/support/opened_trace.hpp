@@ -2,7 +2,7 @@
 
 #include "core/queries/inspection.hpp"
 #include "core/queries/rows.hpp"
-#include "core/requests/blocking_trace.hpp"
+#include "core/scheduler/blocking_trace.hpp"
 #include "tests/support/scripted_trace.hpp"
 
 namespace weft {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/requests/open_options.hpp"
+#include "core/index/open_options.hpp"
 
 #include <atomic>
 #include <memory>

@@ -2,7 +2,7 @@
 
 #include "core/base/time_text.hpp"
 #include "views/time_graph/graph_painter.hpp"
-#include "views/timeline/timeline_panel.hpp"
+#include "views/time_panel/timeline_panel.hpp"
 
 #include <QApplication>
 #include <QFileDialog>

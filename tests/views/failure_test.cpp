@@ -1,6 +1,6 @@
 #include "tests/views/driver.hpp"
 
-#include "core/requests/job.hpp"
+#include "core/scheduler/job.hpp"
 #include "views/common/failure_veil.hpp"
 
 using namespace weft;

@@ -1,8 +1,8 @@
 #include "tests/views/driver.hpp"
 
 #include "app/window/time_field.hpp"
-#include "views/timeline/overview_strip.hpp"
-#include "views/timeline/time_ruler.hpp"
+#include "views/time_panel/overview_strip.hpp"
+#include "views/time_panel/time_ruler.hpp"
 
 #include <QClipboard>
 #include <QGuiApplication>

@@ -1,5 +1,5 @@
-#include "tests/views/driver.hpp"
 #include "tests/support/reading_gate.hpp"
+#include "tests/views/driver.hpp"
 
 #include "app/window/docked_views.hpp"
 #include "app/window/launch.hpp"
@@ -7,8 +7,8 @@
 #include "app/window/recent_traces.hpp"
 #include "app/window/start_page.hpp"
 #include "views/properties/properties_view.hpp"
-#include "views/timeline/banner.hpp"
-#include "views/timeline/overview_strip.hpp"
+#include "views/time_panel/banner.hpp"
+#include "views/time_panel/overview_strip.hpp"
 
 #include <QApplication>
 #include <QDialog>

@@ -1,6 +1,6 @@
 #include "tests/views/driver.hpp"
 
-#include "views/timeline/timeline_panel.hpp"
+#include "views/time_panel/timeline_panel.hpp"
 
 #include <QFile>
 #include <QLabel>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/analysis/latency.hpp"
-#include "core/analysis/why.hpp"
+#include "core/analysis/latency/latency.hpp"
+#include "core/analysis/why/why.hpp"
 #include "views/model/trace_model.hpp"
 
 namespace weft {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/analysis/distribution.hpp"
 #include "core/analysis/figure_table.hpp"
-#include "core/queries/usage.hpp"
+#include "core/analysis/latency/distribution.hpp"
+#include "core/analysis/statistics/usage.hpp"
 #include "core/state/journal.hpp"
 #include "views/analysis/chart_view.hpp"
 

@@ -1,7 +1,7 @@
 #include "views/event_list/event_columns.hpp"
 
 #include "core/base/text.hpp"
-#include "core/queries/display_template.hpp"
+#include "core/wording/display_template.hpp"
 #include "views/common/text.hpp"
 #include "views/model/library.hpp"
 

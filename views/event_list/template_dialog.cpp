@@ -1,6 +1,6 @@
 #include "views/event_list/template_dialog.hpp"
 
-#include "core/queries/display_template.hpp"
+#include "core/wording/display_template.hpp"
 #include "views/common/dialogs.hpp"
 #include "views/common/html.hpp"
 #include "views/common/text.hpp"

@@ -1,12 +1,12 @@
 #include "views/inspector/inspection_page.hpp"
 
-#include "core/analysis/why.hpp"
+#include "core/analysis/why/why.hpp"
 #include "views/common/html.hpp"
 #include "views/common/text.hpp"
 #include "views/time_graph/slice_tooltip.hpp"
 
 #include "core/base/text.hpp"
-#include "core/queries/display_template.hpp"
+#include "core/wording/display_template.hpp"
 #include "views/model/library.hpp"
 
 namespace weft {

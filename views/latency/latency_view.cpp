@@ -1,6 +1,6 @@
 #include "views/latency/latency_view.hpp"
 
-#include "core/queries/function_table.hpp"
+#include "core/analysis/statistics/function_table.hpp"
 #include "views/analysis/analysis_links.hpp"
 #include "views/analysis/charts.hpp"
 #include "views/common/html.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/latency.hpp"
+#include "core/analysis/latency/latency.hpp"
 #include "views/analysis/analysis_view.hpp"
 
 class QComboBox;

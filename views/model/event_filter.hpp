@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/queries/filter_doubts.hpp"
-#include "core/queries/search.hpp"
+#include "core/filter/filter_doubts.hpp"
+#include "core/search/search.hpp"
 
 #include <QObject>
 

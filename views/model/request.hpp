@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/requests/ticket.hpp"
+#include "core/scheduler/ticket.hpp"
 
 #include <QCoreApplication>
 #include <QThreadPool>

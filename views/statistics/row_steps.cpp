@@ -1,6 +1,6 @@
 #include "views/statistics/row_steps.hpp"
 
-#include "core/queries/event_groups.hpp"
+#include "core/analysis/statistics/event_groups.hpp"
 #include "views/analysis/analysis_links.hpp"
 #include "views/model/trace_model.hpp"
 

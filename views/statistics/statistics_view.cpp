@@ -1,8 +1,8 @@
 #include "views/statistics/statistics_view.hpp"
 
-#include "core/queries/event_groups.hpp"
-#include "core/queries/filter_doubts.hpp"
-#include "core/queries/function_table.hpp"
+#include "core/analysis/statistics/event_groups.hpp"
+#include "core/analysis/statistics/function_table.hpp"
+#include "core/filter/filter_doubts.hpp"
 #include "views/analysis/analysis_links.hpp"
 #include "views/analysis/charts.hpp"
 #include "views/common/entry_field.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/statistics.hpp"
+#include "core/analysis/statistics/statistics.hpp"
 #include "views/analysis/analysis_view.hpp"
 
 class QComboBox;

@@ -1,6 +1,6 @@
 #include "views/why/why_view.hpp"
 
-#include "core/analysis/cause_tables.hpp"
+#include "core/analysis/why/cause_tables.hpp"
 #include "views/analysis/analysis_links.hpp"
 #include "views/common/advice.hpp"
 #include "views/common/html.hpp"

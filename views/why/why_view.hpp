@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/why.hpp"
+#include "core/analysis/why/why.hpp"
 #include "views/common/page_view.hpp"
 #include "views/model/trace_model.hpp"
 

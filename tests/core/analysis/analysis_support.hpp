@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/statistics.hpp"
+#include "core/analysis/statistics/statistics.hpp"
 #include "core/queries/thread_choice.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/opened_trace.hpp"

@@ -1,7 +1,7 @@
-#include "core/analysis/latency.hpp"
-#include "core/queries/usage.hpp"
-#include "core/requests/job.hpp"
-#include "core/requests/replay.hpp"
+#include "core/analysis/latency/latency.hpp"
+#include "core/analysis/statistics/usage.hpp"
+#include "core/index/replay.hpp"
+#include "core/scheduler/job.hpp"
 #include "tests/core/analysis/analysis_support.hpp"
 
 #include <numeric>
@@ -53,7 +53,8 @@ struct BruteForce {
             add(thread, CpuId::None, "wait_cpu_ns", was.state == RowState::Runnable ? time : 0);
         }
         for (const Span& span : journal.spans)
-            add(span.thread, span.cpu, "timeslices", span.kind == SpanKind::Timeslice && scope.range.contains(span.range.end));
+            add(span.thread, span.cpu, "timeslices",
+                span.kind == SpanKind::Timeslice && scope.range.contains(span.range.end));
         for (const ContextSwitch& change : journal.switches) {
             const bool counts = scope.range.contains(change.time);
             add(change.to, change.cpu, "migrations", counts && change.migrated);

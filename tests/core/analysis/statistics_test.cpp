@@ -1,5 +1,5 @@
-#include "core/analysis/latency.hpp"
-#include "core/queries/event_groups.hpp"
+#include "core/analysis/latency/latency.hpp"
+#include "core/analysis/statistics/event_groups.hpp"
 #include "tests/core/analysis/analysis_support.hpp"
 
 #include <fstream>
@@ -191,8 +191,10 @@ TEST_CASE("events that are grouped from the sums are counted as a replay counts 
     const TimeRange whole = trace.status().read.value();
     const Scope scope{{whole.begin + whole.length() / 20, whole.end - whole.length() / 9}};
     const auto csvWith = [&](const Filter& filter) {
-        const FigureTable groups =
-            trace.ask<std::optional<FigureTable>>(requestEventGroups, GroupQuery{scope, Grouping::parse(subjects), filter}).value();
+        const FigureTable groups = trace
+                                       .ask<std::optional<FigureTable>>(
+                                           requestEventGroups, GroupQuery{scope, Grouping::parse(subjects), filter})
+                                       .value();
         CHECK(groups.size() > 1);
         return groups.csv(groups.ranking());
     };

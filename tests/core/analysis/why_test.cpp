@@ -1,5 +1,5 @@
-#include "core/analysis/findings.hpp"
-#include "core/analysis/why.hpp"
+#include "core/analysis/why/cause_totals.hpp"
+#include "core/analysis/why/why.hpp"
 #include "tests/core/analysis/analysis_support.hpp"
 
 #include <random>
@@ -290,18 +290,18 @@ TEST_CASE("a sleep that ends late because its CPU was stuck says so") {
 }
 
 TEST_CASE("a path of too many steps is summarised, and still covers the range") {
-    Findings findings;
-    findings.range = nanoseconds(0, 3'000'000);
+    CauseTotals found;
+    found.range = nanoseconds(0, 3'000'000);
     for (std::int64_t time = 0; time < 3'000'000; time += 10) {
-        findings.add(nanoseconds(time, time + 1), {ThreadId{1}}, CpuId::None, {});
-        findings.add(nanoseconds(time + 1, time + 10), {ThreadId{2}}, CpuId::None, {});
+        found.add(nanoseconds(time, time + 1), {ThreadId{1}}, CpuId::None, {});
+        found.add(nanoseconds(time + 1, time + 10), {ThreadId{2}}, CpuId::None, {});
     }
-    CHECK(findings.pathIsSummary);
-    CHECK(findings.path.size() <= maxPathSteps);
-    CHECK(findings.path.front().thread == ThreadId{2});
-    CHECK(findings.path.back().range.end == findings.range.end);
-    CHECK(std::ranges::adjacent_find(findings.path, [](const PathStep& step, const PathStep& next) {
+    CHECK(found.pathIsSummary);
+    CHECK(found.path.size() <= maxPathSteps);
+    CHECK(found.path.front().thread == ThreadId{2});
+    CHECK(found.path.back().range.end == found.range.end);
+    CHECK(std::ranges::adjacent_find(found.path, [](const PathStep& step, const PathStep& next) {
               return step.range.end != next.range.begin;
-          }) == findings.path.end());
-    CHECK(findings.totals.front().duration == Duration(300'000));
+          }) == found.path.end());
+    CHECK(found.totals.front().duration == Duration(300'000));
 }

@@ -1,4 +1,4 @@
-#include "core/queries/filter_doubts.hpp"
+#include "core/filter/filter_doubts.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/opened_trace.hpp"
 

@@ -1,5 +1,5 @@
-#include "core/queries/display_template.hpp"
-#include "core/queries/search.hpp"
+#include "core/search/search.hpp"
+#include "core/wording/display_template.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/opened_trace.hpp"
 

@@ -1,14 +1,14 @@
+#include "core/export/event_export.hpp"
+#include "core/export/event_lines.hpp"
 #include "core/filter/matcher.hpp"
-#include "core/queries/event_export.hpp"
-#include "core/queries/event_lines.hpp"
-#include "core/queries/event_records.hpp"
 #include "core/queries/log_marks.hpp"
 #include "core/queries/symbols.hpp"
+#include "core/wording/describe_event.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/opened_trace.hpp"
 #include "tests/support/reading_gate.hpp"
 
-#include "core/requests/job.hpp"
+#include "core/scheduler/job.hpp"
 
 #include <random>
 #include <set>
@@ -126,8 +126,8 @@ TEST_CASE("A search finds what a plain replay finds", "[filter]") {
         for (const char* text :
              {"fields.ret < 0", "name ~ 'exec|fork|rename|ust|exit_group' && tid > 0", "cpu == 1",
               "comm ~ '^[a-m]' && !(pid < 100) && name ~ sched", "mode == irq || fields.fd == 1", "SPIN ^ time < +20ms",
-              "mode in (softirq, kernel) && name ~ sched_", "comm == workload || comm == sh", "comm != sleeper && tid > 150",
-              "fields.vec == SCHED || fields.fd ~ log || name == sched_wakeup"}) {
+              "mode in (softirq, kernel) && name ~ sched_", "comm == workload || comm == sh",
+              "comm != sleeper && tid > 150", "fields.vec == SCHED || fields.fd ~ log || name == sched_wakeup"}) {
             CAPTURE(name, text);
             const Filter filter = Filter::parse(text);
             const Expected expected = replayAll(trace, filter);

@@ -1,4 +1,4 @@
-#include "core/import/decoder/drops.hpp"
+#include "core/decoder/drops.hpp"
 #include "core/import/files.hpp"
 #include "tests/core/import/imported_trace.hpp"
 #include "tests/support/catch.hpp"

@@ -1,6 +1,6 @@
 #include "core/base/errors.hpp"
-#include "core/import/decoder/supervisor.hpp"
-#include "core/import/decoder/trial.hpp"
+#include "core/decoder/supervisor.hpp"
+#include "core/decoder/trial.hpp"
 #include "core/import/files.hpp"
 #include "tests/core/import/imported_trace.hpp"
 #include "tests/support/catch.hpp"

@@ -1,5 +1,5 @@
+#include "core/decoder/ltt/marker_format.hpp"
 #include "core/import/files.hpp"
-#include "core/import/ltt/marker_format.hpp"
 #include "tests/core/import/imported_trace.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/fixtures.hpp"

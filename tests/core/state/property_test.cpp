@@ -1,5 +1,5 @@
-#include "core/requests/job.hpp"
-#include "core/requests/replay.hpp"
+#include "core/index/replay.hpp"
+#include "core/scheduler/job.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/opened_trace.hpp"
 #include "tests/support/rerecording.hpp"

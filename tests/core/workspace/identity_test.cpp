@@ -1,5 +1,5 @@
 #include "core/queries/summary.hpp"
-#include "core/requests/job.hpp"
+#include "core/scheduler/job.hpp"
 #include "core/workspace/trace_identity.hpp"
 #include "core/workspace/user_library.hpp"
 #include "tests/support/catch.hpp"

@@ -1,4 +1,4 @@
-#include "core/analysis/latency.hpp"
+#include "core/analysis/latency/latency.hpp"
 #include "tests/core/analysis/analysis_support.hpp"
 #include "tests/support/catch.hpp"
 

@@ -1,8 +1,7 @@
 #include "tests/core/state/survey/story.hpp"
 
-#include "core/analysis/scope.hpp"
-#include "core/requests/job.hpp"
-#include "core/requests/replay.hpp"
+#include "core/index/replay.hpp"
+#include "core/scheduler/job.hpp"
 
 #include <fmt/core.h>
 
