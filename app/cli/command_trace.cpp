@@ -32,6 +32,8 @@ CommandTrace::CommandTrace(const CommandLine& line) : BlockingTrace({.paths = li
         if (!text.empty())
             parseTime(text, {now, now});
     waitUntilRead();
+    if (!status().limit.empty())
+        complain(status().limit);
     for (const std::string& problem : status().problems)
         complain(problem);
     if (!status().read)

@@ -18,6 +18,7 @@ public:
     constexpr void add(Enum value) { bits_ |= bit(value); }
     constexpr void add(EnumSet values) { bits_ |= values.bits_; }
     constexpr void remove(EnumSet values) { bits_ &= ~values.bits_; }
+    constexpr void keepOnly(EnumSet values) { bits_ &= values.bits_; }
 
     constexpr bool has(Enum value) const { return (bits_ & bit(value)) != 0; }
     constexpr bool hasAny(EnumSet values) const { return (bits_ & values.bits_) != 0; }

@@ -1,5 +1,6 @@
 #include "core/index/indexer.hpp"
 
+#include "core/index/recorded.hpp"
 #include "core/state/player.hpp"
 #include "core/state/survey/survey.hpp"
 #include "core/store/long_record.hpp"
@@ -196,6 +197,7 @@ TraceStatus Indexer::status() const {
         status.clockIsWallTime &= trace->description.clockIsWallTime || trace->streams.empty();
         status.problems.insert(status.problems.end(), trace->problems.begin(), trace->problems.end());
     }
+    status.limit = TraceCoverage(*index_).describeReach();
     if (phase_ == Phase::Reading && status.expected)
         for (const EventStore::Stream& stream : index_->store.streams())
             if (const auto& range = stream.description->expectedRange)

@@ -3,6 +3,7 @@
 #include "core/base/time.hpp"
 #include "core/state/coverage.hpp"
 
+#include <string>
 #include <vector>
 
 namespace weft {
@@ -20,6 +21,8 @@ struct TraceCoverage {
     explicit TraceCoverage(const Index& index, TimeRange range = {Timestamp::min(), Timestamp::max()});
 
     bool anyHas(Topic topic) const;
+    /// Says what a filter on threads has left out. Empty if there was none.
+    std::string describeReach() const;
 
     /// By HostId.
     std::vector<Recorded> hosts;

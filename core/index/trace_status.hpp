@@ -31,6 +31,8 @@ struct TraceStatus {
     bool clockIsWallTime = false;
     /// Sentences about what had to be left out.
     std::vector<std::string> problems;
+    /// A sentence, if only some threads were traced.
+    std::string limit;
     /// Why it failed, in one sentence.
     std::string error;
 };

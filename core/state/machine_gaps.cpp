@@ -15,7 +15,9 @@ void Machine::apply(const Note& note) {
     case Note::Kind::Coverage: return setCoverage(note.coverage);
     case Note::Kind::Gap: return setGap(note.gap);
     case Note::Kind::Runs:
-        if (cpu_->switchesAreSeen())
+        if (note.thread.tid == unknownTid)
+            forgetCurrent();
+        else if (cpu_->switchesAreSeen())
             confirmCurrent(note.thread);
         return;
     default: break;

@@ -157,7 +157,7 @@ TEST_CASE("A folder without a trace is named in one sentence on the start page")
 TEST_CASE("Reading shows its progress and can be stopped") {
     const ScratchFolder scratch;
     Driver driver;
-    TraceModel& model = driver.window().openWith(ReadingGate(1).guard({.paths = {scratch.copyOf("all-events")}})).model;
+    TraceModel& model = driver.window().openWith(ReadingGate(1).guard({.paths = {scratch.copyOf("known")}})).model;
     CHECK(driver.find<QProgressBar>().value() == 0);
     driver.waitUntil([&] { return model.status().events > 0; });
     CHECK(model.isReading());
@@ -165,7 +165,7 @@ TEST_CASE("Reading shows its progress and can be stopped") {
     driver.waitUntil([&] { return !model.isReading(); });
     driver.settle();
     CHECK(model.status().phase == Phase::Stopped);
-    CHECK(model.status().events < 14'644);
+    CHECK(model.status().events < 25'042);
     CHECK_THROWS(driver.find<QProgressBar>());
 }
 

@@ -20,7 +20,9 @@ RowPictures::RowPictures(TimelinePicture picture, int barHeight, const Theme& th
     for (RowPicture& row : picture.rows) {
         for (const RowPicture::Layer& layer : row.layers) {
             states.set(raw(layer.state));
-            if (!showsGaps(row.row.kind))
+            if (row.row.kind == RowKind::OtherLosses)
+                appendGaps(otherLosses, CpuId{row.row.owner}, layer, scale);
+            if (row.row.kind != RowKind::Gaps)
                 continue;
             appendGaps(gaps, CpuId{row.row.owner}, layer, scale);
             auto& merged = anyCpu.try_emplace(layer.state, layer).first->second.shares;

@@ -35,6 +35,8 @@ struct RowPictures {
     std::vector<Gap> gaps;
     /// The gaps of all CPUs together.
     std::vector<Gap> mergedGaps;
+    /// Of events that tell nothing of threads.
+    std::vector<Gap> otherLosses;
     StateSet states;
 };
 

@@ -32,6 +32,8 @@ void Banner::refresh() {
         if (problems.size() > 1)
             lines.back() += ' ' + link("properties", "List all " + countText(problems.size()) + " problems");
     }
+    if (const std::string& limit = model_.status().limit; !limit.empty())
+        lines << htmlText(limit);
     if (const std::string failure = model_.sharedFailure(); !failure.empty())
         lines << "<b>Not all is shown.</b> " + htmlText(failure);
     // Without rows, the control flow itself says what is missing.

@@ -113,6 +113,8 @@ void OverviewStrip::paintEvent(QPaintEvent*) {
         painter.fillRect(whole.rect(gap.range, 0, height() - 1), withAlpha(colour, 50));
         painter.fillRect(whole.rect(gap.range, 0, 4), colour);
     }
+    for (const Gap& loss : gaps_.otherLosses)
+        painter.fillRect(whole.rect(loss.range, 0, 1), theme.look(loss.state).colour);
     paintPending(painter, model_, whole, height() - 1, theme);
     if (!model_.hasEvents())
         return;

@@ -89,6 +89,12 @@ LatencySearch::LatencySearch(const Index& index, LatencyQuery query)
         result_.lacks = topic;
     else if (query_.kind == SpanKind::Wakeup && !coverage.anyHas(Topic::Switches))
         result_.lacks = Topic::Switches;
+    const auto seesSwitchIns = [](const Recorded& host) {
+        return host.has(Topic::Switches) && host.reach != Reach::OwnEvents;
+    };
+    const bool needsSwitchIns = query_.kind == SpanKind::Wakeup || query_.kind == SpanKind::Timeslice;
+    if (!result_.lacks && needsSwitchIns && std::ranges::none_of(coverage.hosts, seesSwitchIns))
+        result_.lacks = Topic::Switches;
 }
 
 bool LatencySearch::isWanted(const Index& index, const Span& span) {

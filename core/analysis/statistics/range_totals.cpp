@@ -71,6 +71,14 @@ RangeTotals::RangeTotals(const Index& index, Scope asked)
     : scope(std::move(asked)), coverage(index, scope.range), threads(index.tables.threads.records().size()),
       hosts(coverage.hosts.size()), types(index.store.typeCount()), periods_(index, scope.range) {
     scope.range = periods_.range();
+    hasGaps.resize(hosts.size());
+    for (const RowKey key : index.tables.rows.otherKeys()) {
+        if (key.kind != RowKind::Gaps || CpuId{key.owner} == CpuId::None)
+            continue;
+        const StateTimes times = index.row(key).timesIn(scope.range);
+        if (times[raw(RowState::Lost)] + times[raw(RowState::Uncovered)] > Duration::zero())
+            hasGaps.at(raw(hostOf(CpuId{key.owner}))) = true;
+    }
 }
 
 bool RangeTotals::advance(const Chunk& chunk) {

@@ -39,6 +39,8 @@ public:
     std::map<CpuId, Figures> cpus;
     /// By HostId.
     std::vector<Figures> hosts;
+    /// By HostId: some CPU has a gap within the range.
+    std::vector<bool> hasGaps;
     std::map<SpanKind, ByName> spans;
     ByName files;
     /// By TypeId.

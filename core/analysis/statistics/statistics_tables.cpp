@@ -103,18 +103,30 @@ private:
         return totals_.scope.cpu == CpuId::None || !(isOffCpu || figure == BytesRead || figure == BytesWritten);
     }
 
-    /// A zero means nothing for a thread that a filter leaves out, or a CPU that was not recorded.
+    /// False for a figure of something that the recording leaves out, though it has that figure of others.
     bool isInSight(const FigureRow& row, Figure figure) const {
         const Figures& figures = *row.figures;
         if (figure == Threads || figure == Life || figure == Unknown || figure == Events || figure == LostEvents)
             return true;
         const Recorded& host = totals_.coverage.hosts[raw(row.host)];
-        if (row.cpu != CpuId::None)
-            return figures[Events] > 0 || figures[Unknown] < totals_.scope.range.length().count() ||
-                   !host.has(Topic::Switches);
-        const bool isOutsider =
-            row.identity && host.reach != Reach::AllThreads && figures[OnCpu] == 0 && figures[Unknown] == figures[Life];
-        return !isOutsider;
+        const bool isFiltered = host.has(Topic::Switches) && host.reach != Reach::AllThreads;
+        if (!row.identity) {
+            const bool isRecorded = row.cpu == CpuId::None || !host.has(Topic::Switches) || figures[Events] > 0 ||
+                                    figures[Unknown] < totals_.scope.range.length().count();
+            const bool countsAll = figure == WaitForCpu || figure >= Preemptions;
+            return isRecorded && !(isFiltered && countsAll && totals_.scope.threads.empty());
+        }
+        if (isFiltered && figures[OnCpu] == 0 && figures[Unknown] == figures[Life])
+            return false;
+        if (figures[figure] != 0 || figure == Timeslices)
+            return true;
+        // A thread only falls asleep in a call, so one that does without any has had its calls left out.
+        const bool comesFromCalls =
+            figure == Syscalls || figure == BytesRead || figure == BytesWritten || figure == User || figure == Kernel;
+        const bool lacksCalls = figures[Syscalls] == 0 && figures[User] + figures[Kernel] == 0 &&
+                                figures[UnknownMode] > 0 && figures[VoluntarySwitches] > 0;
+        const bool isMostlyUnseen = totals_.hasGaps[raw(row.host)] && 2 * figures[Unknown] > figures[Life];
+        return !(comesFromCalls && lacksCalls) && !isMostlyUnseen;
     }
 
     void addFigures(TableBuilder<FigureRow>& builder, FigureList figures) const {

@@ -68,11 +68,8 @@ bool Bindings::needsEvents(std::span<const std::shared_ptr<const StoredTrace>> t
     return false;
 }
 
-bool Bindings::sharesItsKernel(std::size_t trace) const {
-    for (std::size_t other = 0; other < profiles_.size() && profiles_[trace].isKernel; ++other)
-        if (other != trace && profiles_[other].isKernel && hostOfTrace_[other] == hostOfTrace_[trace])
-            return true;
-    return false;
+bool Bindings::isOneOfSeveralKernels(std::size_t trace) const {
+    return profiles_[trace].isKernel && std::ranges::count_if(profiles_, &TracerProfile::isKernel) > 1;
 }
 
 void Bindings::assignHosts(const EventStore& store) {
@@ -89,16 +86,20 @@ void Bindings::assignHosts(const EventStore& store) {
 
     // Kernel traces go first, so that they name their hosts.
     std::vector<std::size_t> founders;
+    std::vector<std::size_t> placed;
     hostOfTrace_.resize(profiles_.size());
     for (const bool kernel : {true, false}) {
         for (std::size_t trace = 0; trace < profiles_.size(); ++trace) {
             if (profiles_[trace].isKernel != kernel)
                 continue;
-            const auto founder =
-                std::ranges::find_if(founders, [&](std::size_t other) { return sameHost(trace, other); });
-            hostOfTrace_[trace] = idAt<HostId>(founder - founders.begin());
-            if (founder == founders.end())
+            const auto kin = std::ranges::find_if(placed, [&](std::size_t other) {
+                // A user-space trace without a boot must not tie two hosts together.
+                return (profiles_[other].isKernel || std::ranges::count(founders, other) > 0) && sameHost(trace, other);
+            });
+            hostOfTrace_[trace] = kin == placed.end() ? idAt<HostId>(founders.size()) : hostOfTrace_[*kin];
+            if (kin == placed.end())
                 founders.push_back(trace);
+            placed.push_back(trace);
         }
     }
 

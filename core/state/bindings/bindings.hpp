@@ -42,8 +42,8 @@ public:
     // By index of the trace.
     const TracerProfile& profile(std::size_t trace) const { return profiles_[trace]; }
     HostId hostOfTrace(std::size_t trace) const { return hostOfTrace_[trace]; }
-    /// It is one of several kernel traces of its host.
-    bool sharesItsKernel(std::size_t trace) const;
+    /// It is a kernel trace, and not the only one.
+    bool isOneOfSeveralKernels(std::size_t trace) const;
 
     // By HostId. Names are distinct, and empty only for a single host that is not named.
     const std::vector<std::string>& hostNames() const { return hostNames_; }

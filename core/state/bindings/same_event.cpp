@@ -22,6 +22,24 @@ Timestamp beginningOf(const StoredTrace& trace) {
     return begin;
 }
 
+Timestamp endOf(const StoredTrace& trace) {
+    Timestamp end = Timestamp::min();
+    for (const StoredStream& stream : trace.streams)
+        if (!stream.blocks.empty())
+            end = std::max(end, stream.blocks.back().summary.range.end);
+    return end;
+}
+
+/// `trace-cmd split` gives each piece the whole recording's names, and the time goes on from one to the next.
+bool isNextPiece(const StoredTrace& earlier, const StoredTrace& later) {
+    using namespace std::chrono_literals;
+    if (earlier.events == 0 || later.events == 0 || later.description.threadNames.empty() ||
+        later.description.threadNames != earlier.description.threadNames)
+        return false;
+    const Duration gap = beginningOf(later) - endOf(earlier);
+    return gap > -1ms && gap < 1s;
+}
+
 /// The trace's first events from `begin` on, in time order.
 std::vector<Sample> sample(const StoredTrace& trace, const TracerProfile& profile, Timestamp begin) {
     constexpr std::size_t most = 1 << 14;
@@ -79,6 +97,9 @@ std::uint64_t fingerprintOf(const StoredEvent& event, const EventType& type, con
 }
 
 bool areOfOneRun(const EventStore& store, std::span<const TracerProfile> profiles, std::size_t one, std::size_t other) {
+    if (isNextPiece(*store.traces()[one], *store.traces()[other]) ||
+        isNextPiece(*store.traces()[other], *store.traces()[one]))
+        return true;
     const Timestamp begin = std::max(beginningOf(*store.traces()[one]), beginningOf(*store.traces()[other]));
     std::vector<Sample> few = sample(*store.traces()[one], profiles[one], begin);
     std::vector<Sample> many = sample(*store.traces()[other], profiles[other], begin);

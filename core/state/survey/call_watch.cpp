@@ -29,25 +29,26 @@ bool CallWatch::isPaused(std::size_t stuck) const {
     return (sleptOutside_ || stuck_.size() >= stuck) && switches_ >= fewestSwitches;
 }
 
-void CallWatch::endSilence(Moment at) {
-    if (isPaused(mostStuck) || (beginningIsTaken_ && pauses_.empty()))
-        pauses_.emplace_back(afterLastCall_, at);
+void CallWatch::endSilence(Moment at, Since since) {
+    // A trace of all calls begins with the one that starts the tracer.
+    if (isPaused(std::exchange(hasCalls_, true) ? mostStuck : 0) || (beginningIsTaken_ && pauses_.empty()))
+        pauses_.emplace_back(PauseEdge{afterLastCall_, true, since(afterLastCall_.position)}, at);
     sleptOutside_ = false;
     stuck_.clear();
 }
 
-std::vector<CallWatch::PauseEdge> CallWatch::takePauses(bool wanted, bool hasEnded) {
+std::vector<CallWatch::PauseEdge> CallWatch::takePauses(bool wanted, bool hasEnded, Since since) {
     std::vector<PauseEdge> edges;
     for (const auto& [begin, end] : std::exchange(pauses_, {})) {
         const bool hasBegun = std::exchange(beginningIsTaken_, false);
         if (wanted && !hasBegun)
-            edges.push_back({begin, true});
+            edges.push_back(begin);
         if (wanted || hasBegun)
             edges.push_back({end, false});
     }
     // With no call in sight, one is enough. And a trace of all calls ends with the one that stops the tracer.
     if (wanted && isPaused(hasEnded ? 0 : 1) && !std::exchange(beginningIsTaken_, true))
-        edges.push_back({afterLastCall_, true});
+        edges.push_back({afterLastCall_, true, since(afterLastCall_.position)});
     return edges;
 }
 

@@ -2,6 +2,8 @@
 
 #include "core/state/survey/notes.hpp"
 
+#include <absl/functional/function_ref.h>
+
 namespace weft {
 
 /// Tests a trace's claim to have every system call. A thread can only fall asleep in a call, so one that does so
@@ -12,12 +14,19 @@ public:
     struct PauseEdge {
         Moment at;
         bool begins = false;
+        /// Of a beginning: the topics and tallies that went on.
+        Coverage rest;
     };
 
+    /// Tells which topics and tallies have occurred since an event.
+    using Since = absl::FunctionRef<Coverage(Position)>;
+
+    void start(Moment at) { afterLastCall_ = at; }
+
     /// An entry or an exit.
-    void addCall(Moment at) {
-        if (sleptOutside_ || !stuck_.empty()) [[unlikely]]
-            endSilence(at);
+    void addCall(Moment at, Since since) {
+        if (sleptOutside_ || !stuck_.empty() || !hasCalls_) [[unlikely]]
+            endSilence(at, since);
         afterLastCall_ = at.next();
         switches_ = 0;
     }
@@ -28,14 +37,15 @@ public:
 
     bool seesAllCalls() const;
     /// Those since the last time. Unless they are `wanted`, only the end of one that has been given.
-    std::vector<PauseEdge> takePauses(bool wanted, bool hasEnded);
+    std::vector<PauseEdge> takePauses(bool wanted, bool hasEnded, Since since);
 
 private:
     /// If that many threads are stuck.
     bool isPaused(std::size_t stuck) const;
-    void endSilence(Moment at);
+    void endSilence(Moment at, Since since);
 
     Moment afterLastCall_;
+    bool hasCalls_ = false;
     std::uint64_t switches_ = 0;
     /// Since the last call.
     bool sleptOutside_ = false;
@@ -43,7 +53,7 @@ private:
     std::vector<Tid> stuck_;
     std::uint64_t silencesWithSleeps_ = 0;
     std::uint64_t sleepsInCalls_ = 0;
-    std::vector<std::pair<Moment, Moment>> pauses_;
+    std::vector<std::pair<PauseEdge, Moment>> pauses_;
     /// The first of `pauses_`, or else the present silence, has had its beginning taken.
     bool beginningIsTaken_ = false;
 };

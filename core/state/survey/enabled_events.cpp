@@ -136,8 +136,12 @@ EnabledEvents::EnabledEvents(const Bindings& bindings, std::span<const std::uint
         } else if (!onlyEnds(type)) {
             channel.topics.add(type.topics);
             channel.subtopics.add(subtopicsOf(type));
-            if (type.meaning == Meaning::CallEntry && census.hasAllCalls(profile))
-                channel.subtopics.add(Subtopic::AllCalls);
+            if (type.meaning != Meaning::CallEntry || !census.hasAllCalls(profile))
+                continue;
+            channel.subtopics.add(Subtopic::AllCalls);
+            // Without the architecture, a call's number does not tell what it does.
+            if (!census.hasRawCalls || !profile.architecture.empty())
+                channel.subtopics.add({Subtopic::Reads, Subtopic::Writes});
         }
     }
 }

@@ -24,7 +24,7 @@ struct Note {
     enum class Kind : std::uint8_t {
         Coverage,     ///< The host's recording changes to `coverage`.
         Gap,          ///< The CPU's gap changes to `gap`.
-        Runs,         ///< The CPU runs `thread`, as a later event shows.
+        Runs,         ///< The CPU runs `thread`, as a later event shows; or it is not known what it runs.
         MayRunUnseen, ///< From here on, the trace does not show all that `thread` does.
         WokenUnseen,  ///< The wake-up that ends the sleep of `thread` is missing.
         WokenAlready, ///< The wake-up that ends the sleep of `thread` came before that sleep.

@@ -26,7 +26,8 @@ Step::Kind stepOf(Departure departure) {
 
 Observations::Observations(const EventStore& store, const Bindings& bindings, const Sources& sources, NameTable& names)
     : counts(store.typeCount()), traces(store.traces().size()), chains(sources.all().size()), store_(&store),
-      bindings_(&bindings), sources_(&sources), names_(&names), cursor_(store), copyFinder_(store, bindings) {
+      bindings_(&bindings), sources_(&sources), names_(&names), cursor_(store), copyFinder_(store, bindings),
+      typeEnds_(store.typeCount()) {
     for (const EventStore::Stream& stream : store.streams())
         streams_.push_back({stream.traceIndex, !bindings.profile(stream.traceIndex).streamsTellCoverage});
 }
@@ -74,6 +75,19 @@ bool Observations::hasEnded(std::size_t trace) const {
     return true;
 }
 
+Coverage Observations::seenSince(std::size_t trace, Position first) const {
+    Coverage seen;
+    for (std::size_t number = 0; number < typeEnds_.size(); ++number) {
+        const auto type = idAt<TypeId>(number);
+        if (typeEnds_[number] > first && bindings_->channels()[bindings_->channelOf(type)].trace == trace) {
+            seen.topics.add(bindings_->of(type).topics);
+            seen.tallies.add(bindings_->of(type).tally);
+        }
+    }
+    seen.topics.remove({Topic::Syscalls});
+    return seen;
+}
+
 bool Observations::startTrace(std::size_t trace, Moment at) {
     const std::vector<StreamPlace> places = cursor_.places();
     std::vector<SourceChange> found;
@@ -91,6 +105,7 @@ bool Observations::startTrace(std::size_t trace, Moment at) {
     changes.insert(changes.end(), found.begin(), found.end());
     changes.push_back({at, SourceChange::Kind::Trace, static_cast<std::uint32_t>(trace)});
     traces[trace].first = at;
+    traces[trace].calls.start(at);
     return true;
 }
 
@@ -144,7 +159,7 @@ void Observations::breakChain(StreamId id, Moment at) {
         cpu.call = NameId::None;
         if (cpu.source != source && cpu.source != SourceId::None)
             return;
-        if (cpu.firstEvent)
+        if (cpu.firstEvent && cpu.owner == unknownTid)
             unplaced.emplace_back(found->first, *cpu.firstEvent);
         cpu = {.leftIdle = cpu.thread == 0 ? at.time : cpu.leftIdle};
     }
@@ -152,6 +167,7 @@ void Observations::breakChain(StreamId id, Moment at) {
 
 void Observations::readEvent(const BoundEvent& event, Stream& stream) {
     ++counts[raw(event.stored.type)];
+    typeEnds_[raw(event.stored.type)] = position_ + 1;
     const bool isCopy = copyFinder_.isCopy(event);
     if (isCopy)
         copies.push_back(position_);
@@ -166,15 +182,20 @@ void Observations::readEvent(const BoundEvent& event, Stream& stream) {
     }
     Cpu& cpu = *stream.cpu;
     const Meaning meaning = event.binding.meaning;
+    if (const Tid owner = event.tid(Role::OwnTid);
+        !isCopy && std::exchange(cpu.owner, owner) != owner && cpu.firstEvent)
+        unseenLeaves.emplace_back(stream.cpuId, cpu.lastEvent);
+    cpu.lastEvent = reached();
     if (meaning == Meaning::Switch) {
         readSwitch(event, cpu, isCopy);
+        cpu.lastEvent = reached();
         if (stream.losses > 0)
             breakChain(event.stored.stream, reached().next());
         return;
     }
     if (isCopy)
         return;
-    if (!cpu.firstEvent && !event.has(Role::OwnTid))
+    if (!cpu.firstEvent)
         cpu.firstEvent = reached();
 
     switch (meaning) {
@@ -228,7 +249,7 @@ void Observations::readSwitch(const BoundEvent& event, Cpu& cpu, bool isCopy) {
         changes.push_back({at, SourceChange::Kind::Hole, raw(source), false});
     if (isCopy)
         return;
-    link.firstEvent = cpu.firstEvent;
+    link.firstEvent = event.has(Role::OwnTid) ? std::nullopt : cpu.firstEvent;
 
     const HostId host = event.stream.host;
     const CpuId id = event.cpu();
@@ -248,7 +269,8 @@ void Observations::readSwitch(const BoundEvent& event, Cpu& cpu, bool isCopy) {
 }
 
 void Observations::readCall(const BoundEvent& event, Cpu& cpu) {
-    traces[streams_[raw(event.stored.stream)].trace].calls.addCall(reached());
+    const std::size_t trace = streams_[raw(event.stored.stream)].trace;
+    traces[trace].calls.addCall(reached(), [&](Position first) { return seenSince(trace, first); });
     cpu.mode = event.binding.meaning == Meaning::CallEntry ? Mode::Syscall : Mode::User;
     cpu.madeCalls = true;
     // An idle task makes no calls.

@@ -45,6 +45,9 @@ public:
         /// The call that has been entered since and not left.
         NameId call = NameId::None;
         std::optional<Moment> firstEvent;
+        /// The thread that its last event named as its own, and that event.
+        Tid owner = unknownTid;
+        Moment lastEvent;
         Position wentIdle{};
         Timestamp leftIdle = Timestamp::min();
     };
@@ -59,6 +62,9 @@ public:
     /// No stream, or none of one trace, has events left.
     bool hasEnded();
     bool hasEnded(std::size_t trace) const;
+
+    /// The topics and tallies of a trace's events from `first` on, but for its system calls.
+    Coverage seenSince(std::size_t trace, Position first) const;
 
     // The survey takes from these what it has judged.
     /// By TypeId.
@@ -75,6 +81,8 @@ public:
     std::vector<Position> copies;
     /// The first of each run of events that no switch follows before a gap.
     std::vector<std::pair<CpuId, Moment>> unplaced;
+    /// The last of each thread's events that another thread's follow without a switch.
+    std::vector<std::pair<CpuId, Moment>> unseenLeaves;
     ThreadSteps steps;
     DiskPairs disks;
 
@@ -107,6 +115,8 @@ private:
     MergeCursor cursor_;
     CopyFinder copyFinder_;
     std::vector<Stream> streams_;
+    /// By TypeId: the position after its last event.
+    std::vector<Position> typeEnds_;
     /// By NameId: the calls whose exit has been seen to follow their entry.
     std::vector<std::uint8_t> returns_;
     Position position_{};

@@ -11,7 +11,8 @@ constexpr Topics threadTopics{Topic::Switches, Topic::Wakeups,  Topic::Lifecycle
 } // namespace
 
 Sources::Sources(const EventStore& store, const Bindings& bindings)
-    : bindings_(&bindings), hosts_(bindings.hostNames().size()), recording_(store.traces().size()) {
+    : bindings_(&bindings), hosts_(bindings.hostNames().size()), recording_(store.traces().size()),
+      restInPause_(recording_.size()) {
     for (std::size_t number = 0; number < store.streams().size(); ++number) {
         const Bindings::Stream& stream = bindings.of(idAt<StreamId>(number));
         sourceOfStream_.push_back(obtain(stream.channel, stream.cpu));
@@ -41,6 +42,19 @@ bool Sources::records(std::size_t channel) const {
     return recording_[bindings_->channels()[channel].trace] || !profileOf(channel).isKernel;
 }
 
+Coverage Sources::coverageOf(std::size_t channel) const {
+    Coverage coverage = channels_[channel];
+    // Whoever disables the calls may disable more, and what has no event meanwhile is not known to go on.
+    if (const std::optional<Coverage>& rest = restInPause_[bindings_->channels()[channel].trace]) {
+        Topics kept{Topic::Switches, Topic::Wakeups, Topic::Lifecycle, Topic::StateDump};
+        kept.add(rest->topics);
+        coverage.topics.keepOnly(kept);
+        coverage.tallies.keepOnly(rest->tallies);
+        coverage.subtopics.remove({Subtopic::AllCalls, Subtopic::Reads, Subtopic::Writes});
+    }
+    return coverage;
+}
+
 std::vector<Note> Sources::follow(Moment begin, std::span<const SourceChange> changes,
                                   std::span<const Coverage> channels) {
     channels_ = channels;
@@ -52,10 +66,8 @@ std::vector<Note> Sources::follow(Moment begin, std::span<const SourceChange> ch
 
     for (const SourceChange& change : changes) {
         apply(change);
-        if (change.kind == SourceChange::Kind::Trace)
+        if (change.kind == SourceChange::Kind::Trace || change.kind == SourceChange::Kind::CallsPause)
             reviewHost(bindings_->hostOfTrace(change.subject), change.at);
-        else if (change.kind == SourceChange::Kind::CallsPause)
-            reviewHost(HostId{change.subject}, change.at);
         else if (change.kind == SourceChange::Kind::UnknownCpu)
             reviewCpu(hostOf(CpuId{change.subject}), CpuId{change.subject}, change.at);
         else if (const Source& source = sources_[change.subject]; change.kind != SourceChange::Kind::Resumes)
@@ -86,7 +98,9 @@ void Sources::apply(const SourceChange& change) {
         sources_[change.subject].thread = change.thread;
         return;
     case SourceChange::Kind::Trace: recording_[change.subject] = change.begins; return;
-    case SourceChange::Kind::CallsPause: hosts_[change.subject].callPauses += step; return;
+    case SourceChange::Kind::CallsPause:
+        restInPause_[change.subject] = change.begins ? std::optional(change.rest) : std::nullopt;
+        return;
     case SourceChange::Kind::UnknownCpu: hosts_[raw(hostOf(CpuId{change.subject}))].cpus[CpuId{change.subject}];
     }
 }
@@ -97,6 +111,7 @@ void Sources::reviewHost(HostId id, Moment at) {
     Topics kernelEver;
     Topics kernelNow;
     bool kernelRecords = false;
+    bool selectsCalls = false;
     for (std::size_t channel = 0; channel < channels_.size(); ++channel) {
         if (bindings_->channels()[channel].host != id)
             continue;
@@ -104,12 +119,17 @@ void Sources::reviewHost(HostId id, Moment at) {
         ever.add(channels_[channel]);
         kernelEver.add(isKernel ? channels_[channel].topics : Topics());
         if (records(channel)) {
-            now.add(channels_[channel]);
-            kernelNow.add(isKernel ? channels_[channel].topics : Topics());
+            const Coverage coverage = coverageOf(channel);
+            now.add(coverage);
+            kernelNow.add(isKernel ? coverage.topics : Topics());
+            selectsCalls |= coverage.has(Topic::Syscalls) && !coverage.has(Subtopic::AllCalls);
             kernelRecords |= isKernel;
         }
     }
 
+    // A session with all calls may have them of other threads than one with a few does.
+    if (selectsCalls)
+        now.subtopics.remove({Subtopic::AllCalls});
     // Before, between and after its kernel traces, a host has gaps, and no new way of being recorded.
     HostSources& host = hosts_[raw(id)];
     const Coverage coverage = kernelRecords || kernelEver.empty() ? now : host.coverage.value_or(ever);
@@ -145,7 +165,6 @@ void Sources::reviewCpu(HostId hostId, CpuId id, Moment at) {
     // Streams without a CPU are not expected to hold anything.
     if (id != CpuId::None) {
         gap.missing.add(host.expected.without(covered));
-        gap.missing.add(host.callPauses > 0 ? Topics{Topic::Syscalls} : Topics());
         if (host.hasSwitches && !covered.has(Topic::Switches))
             gap.look = RowState::Uncovered;
     }

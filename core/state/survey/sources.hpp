@@ -16,7 +16,7 @@ struct SourceChange {
         Hole,       ///< The source lacks events, and only what follows shows it.
         Resumes,    ///< Should the source be whole from here on, its CPU runs `thread`.
         Trace,      ///< The trace `subject` records.
-        CallsPause, ///< The host `subject` records no system calls.
+        CallsPause, ///< The trace `subject` records no system calls, and perhaps nothing else but `rest`.
         UnknownCpu, ///< The CPU `subject`, which has no events, is in use.
     };
 
@@ -26,6 +26,7 @@ struct SourceChange {
     std::uint32_t subject = 0;
     bool begins = true;
     Mention thread;
+    Coverage rest;
 };
 
 /// Follows which sources are recording, and tells what that leaves out on each CPU. A copy can look ahead.
@@ -70,12 +71,12 @@ private:
         /// What each CPU should have now, and whether the host has switches at any time.
         Topics expected;
         bool hasSwitches = false;
-        std::int32_t callPauses = 0;
     };
 
     SourceId obtain(std::size_t channel, CpuId cpu);
     const TracerProfile& profileOf(std::size_t channel) const;
     bool records(std::size_t channel) const;
+    Coverage coverageOf(std::size_t channel) const;
     void apply(const SourceChange& change);
     void reviewHost(HostId host, Moment at);
     void reviewCpu(HostId host, CpuId cpu, Moment at);
@@ -86,6 +87,7 @@ private:
     std::vector<HostSources> hosts_;
     /// By trace.
     std::vector<bool> recording_;
+    std::vector<std::optional<Coverage>> restInPause_;
     // During follow().
     std::span<const Coverage> channels_;
     std::vector<Note> notes_;

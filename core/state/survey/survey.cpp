@@ -107,17 +107,20 @@ std::vector<Coverage> Survey::learnCoverage(StretchNotes& stretch) {
             enabled.channels[channel].subtopics.remove({Subtopic::AllCalls});
         hasAllCalls[trace] = hasAllCalls[trace] || enabled.channels[channel].has(Subtopic::AllCalls);
     }
-    for (std::size_t trace = 0; trace < seen_.traces.size(); ++trace)
-        for (const auto& [at, begins] :
-             seen_.traces[trace].calls.takePauses(hasAllCalls[trace], hasAllCalls[trace] && seen_.hasEnded(trace)))
-            seen_.changes.push_back({at, SourceChange::Kind::CallsPause, raw(bindings_->hostOfTrace(trace)), begins});
+    for (std::uint32_t trace = 0; trace < seen_.traces.size(); ++trace) {
+        const auto since = [&](Position first) { return seen_.seenSince(trace, first); };
+        const bool hasEnded = hasAllCalls[trace] && seen_.hasEnded(trace);
+        for (const auto& [at, begins, rest] : seen_.traces[trace].calls.takePauses(hasAllCalls[trace], hasEnded, since))
+            seen_.changes.push_back({at, SourceChange::Kind::CallsPause, trace, begins, {}, rest});
+    }
     return std::move(enabled.channels);
 }
 
 /// A stream's last packet ends when it is flushed, which can be long after its session was stopped.
 void Survey::endTraces() {
     for (std::size_t trace = 0; trace < ended_.size(); ++trace) {
-        if (ended_[trace] || !seen_.traces[trace].first || !bindings_->sharesItsKernel(trace) || !seen_.hasEnded(trace))
+        if (ended_[trace] || !seen_.traces[trace].first || !bindings_->isOneOfSeveralKernels(trace) ||
+            !seen_.hasEnded(trace))
             continue;
         ended_[trace] = true;
         seen_.changes.push_back(
@@ -237,8 +240,14 @@ void Survey::openPause(std::size_t trace, std::size_t number) {
     for (std::uint32_t source = 0; source < sources_.all().size(); ++source) {
         if (bindings_->channels()[sources_.all()[source].channel].trace != trace)
             continue;
+        SwitchChain::Link* link = seen_.chains[source].across(silence.begin.position - 1, silence.end.position);
+        // The pause explains a break, and the next switch tells who runs after it.
+        if (link && link->from != unknownTid && !link->isSettled) {
+            link->isBroken = false;
+            if (!bindings_->profile(trace).streamsAreJustEvents)
+                seen_.changes.push_back({silence.end, SourceChange::Kind::Resumes, source, true, {.tid = link->from}});
+        }
         // A first switch that comes after the pause says nothing of the time before.
-        const SwitchChain::Link* link = seen_.chains[source].across(silence.begin.position - 1, silence.end.position);
         const bool looksAcross =
             link && link->expected == unknownTid && link->since.isBefore(silence.begin) && link->from != unknownTid;
         seen_.changes.push_back({looksAcross ? link->since : silence.begin, SourceChange::Kind::Hole, source, true});
@@ -271,8 +280,19 @@ void Survey::placeOwnEvents(Position end, const BlindSpots& switches) {
         for (const auto& [cpu, event] : seen_.unplaced)
             if (cpu == source.cpu)
                 noteAll(event);
-        if (const auto cpu = seen_.cpus.find(source.cpu); cpu != seen_.cpus.end() && cpu->second.firstEvent)
+        const auto cpu = seen_.cpus.find(source.cpu);
+        if (cpu == seen_.cpus.end())
+            continue;
+        if (cpu->second.firstEvent && cpu->second.owner == unknownTid)
             noteAll(*cpu->second.firstEvent);
+
+        // The tracer lets go of a thread before its last switch, so one that is not seen to leave runs until its last
+        // event.
+        for (const auto& [where, event] : seen_.unseenLeaves)
+            if (where == source.cpu)
+                note(Note::Kind::Runs, source.cpu, event.next(), unknownTid);
+        if (!cpu->second.lastEvent.next().isBefore(begin_))
+            note(Note::Kind::Runs, source.cpu, cpu->second.lastEvent.next(), unknownTid);
     }
 }
 
@@ -289,7 +309,8 @@ void Survey::dropBefore(Position end) {
     for (SwitchChain& chain : seen_.chains)
         chain.dropBefore(end);
     std::erase_if(seen_.copies, [&](Position copy) { return copy < end; });
-    std::erase_if(seen_.unplaced, [&](const auto& events) { return events.second.position < end; });
+    std::erase_if(seen_.unplaced, [&](const auto& event) { return event.second.position < end; });
+    std::erase_if(seen_.unseenLeaves, [&](const auto& event) { return event.second.next().position < end; });
     for (Observations::Trace& trace : seen_.traces)
         std::erase_if(trace.silences, [&](const auto& silence) { return silence.end.position < end; });
 }

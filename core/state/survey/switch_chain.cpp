@@ -70,19 +70,28 @@ void excuseExecs(Chains chains) {
 
 void TaskFilter::judge(const Evidence& evidence) {
     std::size_t breaks = 0;
-    for (const SwitchChain* chain : evidence.chains)
+    std::size_t links = 0;
+    for (const SwitchChain* chain : evidence.chains) {
         breaks += std::ranges::count_if(chain->links, &Link::isBroken) + (chain->open.isBroken ? 1 : 0);
+        links += chain->links.size();
+    }
     const std::size_t unseenRuns = evidence.unseenRuns.size() < signsOfFilter ? 0 : evidence.unseenRuns.size();
 
     // A filter stays for as long as nothing speaks against it.
-    if ((breaks > 0 || reach_ == Reach::OwnEvents) && followsOwnEvents(evidence))
-        reach_ = Reach::OwnEvents;
-    else if (((breaks + unseenRuns > 0 || reach_ == Reach::SomeThreads) &&
-              followsSomeThreads(evidence, breaks + unseenRuns)) ||
-             followsOneThread(evidence))
+    const std::size_t signs = breaks + unseenRuns;
+    const bool mayBeOwnEvents = breaks > 0 || reach_ == Reach::OwnEvents;
+    const bool staysOwnEvents = reach_ == Reach::OwnEvents && followsOwnEvents(evidence);
+    if (!staysOwnEvents && (signs > 0 || reach_ == Reach::SomeThreads) && followsSomeThreads(evidence, signs)) {
         reach_ = Reach::SomeThreads;
-    else
-        reach_ = Reach::AllThreads;
+    } else if (staysOwnEvents || (mayBeOwnEvents && followsOwnEvents(evidence))) {
+        reach_ = Reach::OwnEvents;
+    } else if (breaks >= signsOfFilter && 2 * breaks > links) {
+        // Some other filter, such as one on the incoming thread alone, which leaves no thread whole.
+        reach_ = Reach::SomeThreads;
+        followed_.clear();
+    } else {
+        reach_ = followsOneThread(evidence) ? Reach::SomeThreads : Reach::AllThreads;
+    }
 }
 
 /// Then each break comes after a switch to a thread that is never seen to leave.
@@ -114,6 +123,10 @@ bool TaskFilter::followsSomeThreads(const Evidence& evidence, std::size_t signs)
         if (link.isBroken)
             outsiders.insert({link.expected, link.from});
     });
+    // Calls after a switch to the idle task, and no other sign: that is what a tracked thread's return looks like.
+    if (outsiders.size() == 1 && signs > 0 &&
+        !anyLink(evidence.chains, [](const Link& link) { return link.from == 0; }))
+        return false;
     if (anyLink(evidence.chains,
                 [&](const Link& link) { return outsiders.contains(link.from) && outsiders.contains(link.to); }))
         return false;

@@ -133,7 +133,9 @@ void ThreadSteps::judge(Position end, const BlindSpots& switches, const absl::fl
     for (const Linked& step : steps_) {
         if (step.at.position >= end)
             break;
-        if (step.isOnCpu || step.kind == Leaves)
+        const bool isSeenToRun =
+            step.isOnCpu && (step.kind == Enters || !switches.onCpu(step.to, step.at.position, step.at.position));
+        if (isSeenToRun || step.kind == Leaves)
             continue;
         const auto [host, tid] = step.thread;
         const Coverage coverage = switches.coverageAt(host, step.at.position);

@@ -15,6 +15,10 @@ std::vector<std::string> namesAndTimes(OpenedTrace&& trace) {
     std::vector<std::string> lines;
     for (const EventRecord& event : trace.events())
         lines.push_back(event.name + std::to_string(toNs(event.time)) + event.comm);
+    // These read the checkpoints.
+    const TimeRange range = trace.status().read.value();
+    for (Timestamp time = range.begin; time < range.end; time += range.length() / 8)
+        lines.push_back(std::to_string(trace.snapshot(toNs(time)).threads.size()));
     return lines;
 }
 

@@ -193,6 +193,21 @@ void filterScheduler(Thinning& thinning, ScriptedTrace& script, ScriptedTrace&) 
     });
 }
 
+/// As a filter on the fields of `sched_switch` does, with no other events that would betray it.
+void filterSwitches(Thinning& thinning, ScriptedTrace& script, ScriptedTrace&) {
+    thinning.write(script, [tids = thinning.anyThreads(), bothWays = thinning.anyCpu() < 2](const EventRecord& event) {
+        if (event.name != "sched_switch")
+            return isAnyOf(event, {"sched_"});
+        return tids.contains(tidIn(event, "next_tid")) || (bothWays && tids.contains(tidIn(event, "prev_tid")));
+    });
+}
+
+void pauseSwitches(Thinning& thinning, ScriptedTrace& script, ScriptedTrace&) {
+    thinning.write(script, [pause = thinning.anyRange()](const EventRecord& event) {
+        return !pause.contains(event.time) || event.name != "sched_switch";
+    });
+}
+
 void recordTwice(Thinning& thinning, ScriptedTrace& first, ScriptedTrace& second) {
     const TimeRange both = thinning.anyRange();
     thinning.write(first, [&](const EventRecord& event) { return event.time <= both.end; });
@@ -227,10 +242,12 @@ TEST_CASE("a part of a trace says nothing that the whole trace contradicts") {
                                                                 {"calls for a while", enableCallsForAWhile},
                                                                 {"threads are tracked", trackThreads},
                                                                 {"the scheduler is filtered", filterScheduler},
+                                                                {"switches are filtered", filterSwitches},
+                                                                {"switches pause", pauseSwitches},
                                                                 {"two sessions overlap", recordTwice},
                                                                 {"two sessions in turn", recordInTurn},
                                                                 {"a tracked session too", trackBesideAll}}));
-    const unsigned seed = GENERATE(range(0U, 6U));
+    const unsigned seed = GENERATE(range(0U, getenv("SEEDS") ? unsigned(atoi(getenv("SEEDS"))) : 6U));
     const std::string name = std::array{"known", "inversion", "tid-reuse"}[seed % 3];
     CAPTURE(title, name, seed);
     Thinning thinning(recording(name), seed);
