@@ -12,16 +12,16 @@ namespace weft {
 /// scheduler's thread, between the steps in which it grows.
 struct Index {
     Index(std::vector<std::shared_ptr<const StoredTrace>> traces, std::shared_ptr<RecordFile> tableFile)
-        : store(std::move(traces)), bindings(store, names), file(std::move(tableFile)) {
+        : store(std::move(traces)), file(std::move(tableFile)), names(*file), bindings(store, names) {
         tables.typeCounts.resize(store.typeCount());
     }
 
     EventStore store;
+    /// Holds the names, the checkpoints and the tables.
+    std::shared_ptr<RecordFile> file;
     /// A replay asks it for numbers that it has given before.
     mutable NameTable names;
     Bindings bindings;
-    /// Holds the checkpoints and the tables.
-    std::shared_ptr<RecordFile> file;
     NoteTable notes;
     CheckpointTable checkpoints;
     Tables tables;

@@ -123,6 +123,7 @@ bool Indexer::continuePass() {
         while (raw(player.position()) < goal && player.next())
             player.apply();
         index.tables.add(*index.file, journal_);
+        index.names.store();
         journal_.clear();
         index.events = raw(player.position());
         if (index.events == nextCheckpoint_) {
@@ -144,6 +145,7 @@ bool Indexer::continuePass() {
 void Indexer::finishPass() {
     Index& index = *index_;
     index.tables.finish(*index.file);
+    index.names.finish();
     LongRecordWriter contents(*index.file);
     writeTo(contents, index);
     index.file->seal(toBytes(traceKeys_, contents.finish()));
