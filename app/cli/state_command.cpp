@@ -4,6 +4,7 @@
 #include "core/base/time_text.hpp"
 #include "core/queries/inspection.hpp"
 
+#include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 
 namespace weft {
@@ -23,9 +24,6 @@ JsonValue toJson(const std::vector<FrameState>& stack) {
 }
 
 JsonValue toJson(const ThreadState& thread) {
-    JsonValue files = JsonValue::object();
-    for (const OpenFile& file : thread.files)
-        files[std::to_string(file.descriptor)] = jsonOf(file.path);
     return {{"host", jsonOf(thread.host)},         {"tid", thread.tid},
             {"pid", jsonOf(thread.pid)},           {"ppid", jsonOf(thread.ppid)},
             {"name", jsonOf(thread.name)},         {"kind", nameOf(thread.kind)},
@@ -33,36 +31,73 @@ JsonValue toJson(const ThreadState& thread) {
             {"vtid", jsonOf(thread.vtid)},         {"vpid", jsonOf(thread.vpid)},
             {"birth_ns", jsonOf(thread.birth)},    {"cpu", jsonOf(thread.cpu)},
             {"status", nameOf(thread.status)},     {"since_ns", toNs(thread.since)},
-            {"stack", toJson(thread.stack)},       {"files", files}};
+            {"stack", toJson(thread.stack)}};
 }
 
-JsonValue toJson(const SystemSnapshot& snapshot, Timestamp time) {
-    JsonValue json{{"time_ns", toNs(time)},
-                   {"cpus", JsonValue::array()},
-                   {"threads", JsonValue::array()},
-                   {"disks", JsonValue::array()}};
-    for (const CpuState& cpu : snapshot.cpus)
-        json["cpus"].push_back({{"host", jsonOf(cpu.host)},
-                                {"cpu", cpu.cpu},
-                                {"tid", jsonOf(cpu.tid)},
-                                {"comm", jsonOf(cpu.comm)},
-                                {"stack", toJson(cpu.stack)},
-                                {"pending_softirqs", cpu.pendingSoftIrqs},
-                                {"frequency_khz", jsonOf(cpu.frequencyKHz)},
-                                {"idle_level", jsonOf(cpu.idleLevel)},
-                                {"events_missing", cpu.inGap}});
-    for (const ThreadState& thread : snapshot.threads)
-        json["threads"].push_back(toJson(thread));
-    for (const DiskState& disk : snapshot.disks) {
+JsonValue toJson(const std::vector<CpuState>& cpus) {
+    JsonValue json = JsonValue::array();
+    for (const CpuState& cpu : cpus)
+        json.push_back({{"host", jsonOf(cpu.host)},
+                        {"cpu", cpu.cpu},
+                        {"tid", jsonOf(cpu.tid)},
+                        {"comm", jsonOf(cpu.comm)},
+                        {"stack", toJson(cpu.stack)},
+                        {"pending_softirqs", cpu.pendingSoftIrqs},
+                        {"frequency_khz", jsonOf(cpu.frequencyKHz)},
+                        {"idle_level", jsonOf(cpu.idleLevel)},
+                        {"events_missing", cpu.inGap}});
+    return json;
+}
+
+JsonValue toJson(const std::vector<DiskState>& disks) {
+    JsonValue json = JsonValue::array();
+    for (const DiskState& disk : disks) {
         JsonValue requests = JsonValue::array();
         for (const DiskRequestState& request : disk.requests)
             requests.push_back({{"issued_ns", toNs(request.issued)},
                                 {"operation", request.operation},
                                 {"sector", request.sector},
                                 {"bytes", request.bytes}});
-        json["disks"].push_back({{"host", jsonOf(disk.host)}, {"name", disk.name}, {"requests", requests}});
+        json.push_back({{"host", jsonOf(disk.host)}, {"name", disk.name}, {"requests", requests}});
     }
     return json;
+}
+
+JsonValue toJson(const OpenFiles& files) {
+    // Descriptors are distinct, and adding them by key would search all earlier ones.
+    JsonValue::object_t json;
+    json.reserve(files.listed.size());
+    for (const OpenFile& file : files.listed)
+        json.emplace_back(std::to_string(file.descriptor), jsonOf(file.path));
+    return json;
+}
+
+/// As printJson() lays out a value that lies `depth` levels down.
+std::string nestedText(const JsonValue& json, std::size_t depth) {
+    return absl::StrReplaceAll(json.dump(2, ' ', false, JsonValue::error_handler_t::replace),
+                               {{"\n", '\n' + std::string(2 * depth, ' ')}});
+}
+
+/// A thread at a time, since each lists all its files, however many others have them too.
+void printSnapshot(CommandTrace& trace, const SystemSnapshot& snapshot, Timestamp time) {
+    print(fmt::format("{{\n  \"time_ns\": {},\n  \"cpus\": {},\n  \"threads\": [", toNs(time),
+                      nestedText(toJson(snapshot.cpus), 1)));
+    std::optional<FileTableId> table;
+    std::string files;
+    for (const ThreadState& thread : snapshot.threads) {
+        if (std::exchange(table, thread.files) != thread.files)
+            files =
+                thread.files == FileTableId::None
+                    ? "{}"
+                    : nestedText(toJson(trace.ask<OpenFiles>(requestOpenFiles, OpenFilesQuery{time, thread.files})), 3);
+        std::string members = nestedText(toJson(thread), 2);
+        members.erase(members.rfind('\n'));
+        print(fmt::format("{}\n    {},\n      \"files\": ", &thread == snapshot.threads.data() ? "" : ",", members));
+        if (!print(files) || !print("\n    }"))
+            return;
+    }
+    print(fmt::format("{}],\n  \"disks\": {}\n}}\n", snapshot.threads.empty() ? "" : "\n  ",
+                      nestedText(toJson(snapshot.disks), 1)));
 }
 
 /// "user > syscall read > irq local_timer"
@@ -105,7 +140,7 @@ void runState(const CommandLine& line) {
     const Timestamp time = trace.time(line.at);
     const auto snapshot = trace.ask<SystemSnapshot>(requestSnapshot, time);
     if (line.format == OutputFormat::Json)
-        return printJson(toJson(snapshot, time));
+        return printSnapshot(trace, snapshot, time);
     if (line.format == OutputFormat::Text) {
         print(fmt::format("State at {}\n\n", formatSeconds(time)));
         printCpus(snapshot);

@@ -11,6 +11,13 @@ NameId ThreadRecord::nameAt(Timestamp time) const {
     return later == names.begin() ? later->second : later[-1].second;
 }
 
+std::span<const std::pair<Timestamp, NameId>> ThreadRecord::namesAround(Timestamp time, std::size_t most) const {
+    const std::size_t count = std::min(most, names.size());
+    const std::size_t later =
+        std::ranges::upper_bound(names, time, {}, &std::pair<Timestamp, NameId>::first) - names.begin();
+    return std::span(names).subspan(std::min(later - std::min(later, (count + 1) / 2), names.size() - count), count);
+}
+
 void ThreadTable::add(const Journal& journal) {
     for (const auto& [identity, time] : journal.identities) {
         if (raw(identity.id) == records_.size())

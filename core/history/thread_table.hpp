@@ -6,6 +6,7 @@
 #include <absl/container/inlined_vector.h>
 
 #include <deque>
+#include <span>
 
 namespace weft {
 
@@ -22,6 +23,8 @@ struct ThreadRecord {
 
     /// Before any name was seen, the first.
     NameId nameAt(Timestamp time) const;
+    /// Up to `most` of `names`, with the one of `time` as near to their middle as can be.
+    std::span<const std::pair<Timestamp, NameId>> namesAround(Timestamp time, std::size_t most) const;
     Tid tidAt(Timestamp time) const { return time < identity.tidSince ? firstTid : identity.tid; }
 
     template <class Archive>

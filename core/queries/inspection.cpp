@@ -12,6 +12,8 @@ namespace {
 constexpr std::uint32_t outsideCalls =
     stateBit(RowState::User) | stateBit(RowState::Running) | stateBit(RowState::Unknown);
 
+constexpr std::size_t firstFiles = 16;
+
 CpuId cpuOf(RowKey row) {
     return threadOf(row) == ThreadId::None && row.kind != RowKind::Disk ? CpuId{row.owner} : CpuId::None;
 }
@@ -40,7 +42,7 @@ public:
         replay_.apply();
 
         if (row)
-            describeState(*row, aboutOwnThread ? own : nullptr);
+            describeState(position, *row, aboutOwnThread ? own : nullptr);
         describeCall(endsCall ? result_.event : std::nullopt);
         return result_;
     }
@@ -52,7 +54,7 @@ public:
         std::optional<Position> last = seekNotingLastEvent(time, row);
         if (!row)
             return last ? at(*last, row) : result_;
-        describeState(*row, nullptr);
+        describeState(time, *row, nullptr);
         if (!last && result_.slice)
             last = seekNotingLastEvent(result_.slice->range.begin, row);
         // Where lost events changed the row, the last event lies before the waypoint.
@@ -105,7 +107,7 @@ private:
     }
 
     /// `thread` is given for an event's own, which its last event has just taken out of the state.
-    void describeState(RowKey row, const Thread* thread) {
+    void describeState(StateMoment moment, RowKey row, const Thread* thread) {
         const State& state = replay_.state();
         if (const auto stretch = index_.row(row).at(result_.time); stretch && stretch->value.state != RowState::Absent)
             result_.slice = describeSlice(index_, row, *stretch);
@@ -119,7 +121,8 @@ private:
         }
         if (!thread)
             return;
-        result_.thread = describeThread(index_, state, *thread, result_.time);
+        result_.thread = describeThread(index_, *thread, result_.time);
+        result_.files = describeFiles(index_, state, {moment, thread->files, 0, firstFiles});
         if (!call_ && thread->syscall())
             call_ = *thread->syscall();
         describeWakeup(thread->id);
@@ -189,7 +192,7 @@ SystemSnapshot takeSnapshot(const Index& index, const State& state, Timestamp ti
     }
     for (const Thread& thread : state.threads)
         if (thread.alive && thread.isKnown())
-            snapshot.threads.push_back(describeThread(index, state, thread, time));
+            snapshot.threads.push_back(describeThread(index, thread, time));
     // Those that are older than the trace come first.
     std::ranges::sort(snapshot.threads, {}, [](const ThreadState& thread) {
         return std::tuple(thread.birth.value_or(Timestamp::min()), thread.birth ? 0 : thread.tid, thread.id);

@@ -1,9 +1,8 @@
 #pragma once
 
 #include "core/queries/events.hpp"
+#include "core/queries/open_files.hpp"
 #include "core/queries/timeline.hpp"
-
-#include <variant>
 
 namespace weft {
 
@@ -20,13 +19,6 @@ struct FrameState {
     Duration cpuTime{};
 };
 
-struct OpenFile {
-    std::int32_t descriptor = 0;
-    /// Empty if unknown.
-    std::string path;
-    bool closeOnExec = false;
-};
-
 /// A thread at one moment. Texts are empty where the trace does not tell.
 struct ThreadState {
     ThreadId id = ThreadId::None;
@@ -37,8 +29,9 @@ struct ThreadState {
     ThreadId parent = ThreadId::None;
     std::string parentName;
     std::string name;
-    /// Each name of its whole life, and when it was first seen.
+    /// The names of its life and when each was first seen; of many, those around this moment.
     std::vector<std::pair<Timestamp, std::string>> names;
+    std::size_t nameCount = 0;
     /// A label that the program gave it (LTTng 0.x).
     std::string brand;
     ThreadKind kind = ThreadKind::Unknown;
@@ -58,8 +51,8 @@ struct ThreadState {
     std::optional<std::uint32_t> cpu;
     /// Bottom first.
     std::vector<FrameState> stack;
-    /// By descriptor.
-    std::vector<OpenFile> files;
+    /// For an OpenFilesQuery at the same moment.
+    FileTableId files = FileTableId::None;
 };
 
 /// A CPU at one moment.
@@ -104,8 +97,7 @@ struct CallDetails {
 };
 
 struct InspectionQuery {
-    /// The state just after this event, or after all events at or before this time.
-    std::variant<Position, Timestamp> moment;
+    StateMoment moment;
     /// What to describe. Without it, the event's own thread.
     std::optional<RowKey> row;
 };
@@ -118,6 +110,8 @@ struct Inspection {
     std::optional<Slice> slice;
     /// For a row of a CPU, the thread that runs there. Empty outside the thread's life.
     std::optional<ThreadState> thread;
+    /// The thread's first few.
+    OpenFiles files;
     std::optional<CallDetails> call;
     /// The wake-up that ends the thread's wait, or else the last before this moment.
     std::optional<Wakeup> wakeup;

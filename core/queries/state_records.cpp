@@ -6,6 +6,8 @@ namespace weft {
 
 namespace {
 
+constexpr std::size_t mostNames = 20;
+
 std::vector<FrameState> describeStack(const Index& index, const Thread& thread, Timestamp now) {
     std::vector<FrameState> stack;
     for (const Frame& frame : thread.stack())
@@ -18,7 +20,7 @@ std::vector<FrameState> describeStack(const Index& index, const Thread& thread, 
 
 } // namespace
 
-ThreadState describeThread(const Index& index, const State& state, const Thread& thread, Timestamp now) {
+ThreadState describeThread(const Index& index, const Thread& thread, Timestamp now) {
     // Ids do not change, so what the trace tells of them later holds now too.
     const ThreadRecord& record = index.tables.threads[thread.id];
     const Identity& identity = record.identity;
@@ -29,6 +31,7 @@ ThreadState describeThread(const Index& index, const State& state, const Thread&
                        .ppid = known(identity.ppid),
                        .parent = index.tables.threads.parentOf(thread.id),
                        .name = std::string(commOf(index, thread)),
+                       .nameCount = record.names.size(),
                        .brand = index.text(thread.brand),
                        .kind = thread.kind == ThreadKind::Unknown ? identity.kind : thread.kind,
                        .vtid = known(thread.vtid == unknownTid ? identity.vtid : thread.vtid),
@@ -40,18 +43,32 @@ ThreadState describeThread(const Index& index, const State& state, const Thread&
                        .waitsForIo = thread.waitsForIo,
                        .cpuId = thread.cpu,
                        .cpu = numberOf(thread.cpu),
-                       .stack = describeStack(index, thread, now)};
+                       .stack = describeStack(index, thread, now),
+                       .files = thread.files};
     if (result.parent != ThreadId::None)
         result.parentName = index.text(index.tables.threads[result.parent].nameAt(now));
-    for (const auto& [time, name] : record.names)
+    for (const auto& [time, name] : record.namesAround(now, mostNames))
         result.names.emplace_back(time, index.text(name));
     if (thread.priority != unknownPriority)
         result.priority = thread.priority;
     if (identity.pidNamespace != 0)
         result.pidNamespace = identity.pidNamespace;
-    if (const FileTable* files = state.filesOf(thread))
-        for (const FileTable::Entry& entry : files->entries)
-            result.files.push_back({entry.descriptor, index.text(entry.path), entry.closeOnExec != 0});
+    return result;
+}
+
+OpenFiles describeFiles(const Index& index, const State& state, const OpenFilesQuery& query) {
+    OpenFiles result{query};
+    const auto files = state.fileTables.find(query.table);
+    if (files == state.fileTables.end())
+        return result;
+    files->second.table.visit([&](std::span<const FileTable::Entry> entries) {
+        for (std::size_t next = query.skipped - std::min(query.skipped, result.count);
+             next < entries.size() && result.listed.size() < query.most; ++next) {
+            const FileTable::Entry& entry = entries[next];
+            result.listed.push_back({entry.descriptor, index.text(entry.path), entry.closeOnExec != 0});
+        }
+        result.count += entries.size();
+    });
     return result;
 }
 

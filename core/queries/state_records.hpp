@@ -7,7 +7,8 @@
 
 namespace weft {
 
-ThreadState describeThread(const Index& index, const State& state, const Thread& thread, Timestamp now);
+ThreadState describeThread(const Index& index, const Thread& thread, Timestamp now);
+OpenFiles describeFiles(const Index& index, const State& state, const OpenFilesQuery& query);
 CpuState describeCpu(const Index& index, const State& state, const Cpu& cpu, Timestamp now);
 DiskState describeDisk(const Index& index, const State& state, HostId host, std::uint32_t device);
 

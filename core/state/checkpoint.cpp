@@ -73,8 +73,7 @@ void CheckpointTable::append(RecordFile& file, Position position, Timestamp time
         const std::uint32_t id = raw(table->first);
         appendVarint(piece, id);
         appendVarint(piece, table->second.users);
-        appendVarint(piece, table->second.entries.size());
-        appendRaw(piece, table->second.entries.data(), table->second.entries.size());
+        table->second.table.write(piece, file);
         if (++table == state.fileTables.end() || raw(table->first) / fileTableIdsPerPiece != id / fileTableIdsPerPiece)
             endPiece(fileTables);
     }
@@ -95,12 +94,12 @@ Checkpoint CheckpointTable::read(const RecordFile& file, const Entry& entry) {
     for (const RecordRef ref : threads)
         for (ByteReader reader(unpack(file, ref)); reader.remaining() > 0;)
             readThread(reader, state);
+    FileTable::ReadNodes nodes;
     for (const RecordRef ref : fileTables) {
         for (ByteReader reader(unpack(file, ref)); reader.remaining() > 0;) {
-            FileTable& table = state.fileTables[idAt<FileTableId>(reader.varint())];
-            table.users = static_cast<std::uint32_t>(reader.varint());
-            table.entries.resize(reader.atMost(reader.remaining()));
-            readRaw(reader, table.entries.data(), table.entries.size());
+            SharedFiles& files = state.fileTables[idAt<FileTableId>(reader.varint())];
+            files.users = static_cast<std::uint32_t>(reader.varint());
+            files.table = FileTable::read(reader, file, nodes);
         }
     }
     state.reindex();

@@ -14,12 +14,12 @@ constexpr std::int64_t connectInProgress = -115;
 FileTable& Machine::filesOf(Thread& thread) {
     if (thread.files == FileTableId::None)
         copyFiles(thread, {});
-    return state_.fileTables[thread.files];
+    return state_.fileTables[thread.files].table;
 }
 
 void Machine::copyFiles(Thread& thread, const FileTable& original) {
     const FileTableId id{++state_.fileTablesMade};
-    state_.fileTables[id] = {1, original.entries};
+    state_.fileTables[id] = {1, original};
     releaseFiles(thread);
     thread.files = id;
 }
@@ -27,7 +27,7 @@ void Machine::copyFiles(Thread& thread, const FileTable& original) {
 void Machine::shareFiles(Thread& thread, FileTableId table) {
     if (thread.files == table)
         return;
-    FileTable& shared = state_.fileTables[table];
+    SharedFiles& shared = state_.fileTables[table];
     const FileTableId own = thread.files;
     if (own == FileTableId::None) {
         thread.files = table;
@@ -35,9 +35,8 @@ void Machine::shareFiles(Thread& thread, FileTableId table) {
         return;
     }
     // The two tables were one all along.
-    const FileTable& merged = state_.fileTables[own];
-    for (const FileTable::Entry& entry : merged.entries)
-        shared.fillIn(entry);
+    const SharedFiles& merged = state_.fileTables[own];
+    shared.table.fillIn(merged.table);
     shared.users += merged.users;
     thread.files = table;
     if (merged.users > 1)
@@ -122,11 +121,7 @@ void Machine::finishFileCall(Thread& thread, const CallArguments& call, const Ca
             files.set({descriptor, files.pathOf(call.descriptor), call.closeOnExec});
         break;
     case FileEffect::CloseRange: files.close(call.descriptor, call.other); break;
-    case FileEffect::SetCloseOnExec:
-        for (FileTable::Entry& entry : files.entries)
-            if (entry.descriptor >= call.descriptor && entry.descriptor <= call.other)
-                entry.closeOnExec = call.closeOnExec;
-        break;
+    case FileEffect::SetCloseOnExec: files.setCloseOnExec(call.descriptor, call.other, call.closeOnExec); break;
     case FileEffect::Connect:
         if (const FileTable::Entry* entry = files.find(call.descriptor); call.path != NameId::None)
             files.set({call.descriptor, call.path, entry ? entry->closeOnExec : 0});
@@ -145,7 +140,7 @@ void Machine::dumpFile(const DumpedFile& dumped) {
             filesOf(*owner).fillIn(dumped.entry);
     } else if (const auto id = host_->dumpedTables.find(dumped.fileTable); id != host_->dumpedTables.end()) {
         if (const auto table = state_.fileTables.find(id->second); table != state_.fileTables.end())
-            table->second.fillIn(dumped.entry);
+            table->second.table.fillIn(dumped.entry);
     }
 }
 

@@ -87,7 +87,7 @@ void Machine::loseSightOf(Thread& thread) {
 
 void Machine::forgetFiles(Thread& thread) {
     if (thread.files != FileTableId::None)
-        filesOf(thread).entries.clear();
+        filesOf(thread) = {};
 }
 
 void Machine::forgetMode(Thread& thread) {

@@ -102,9 +102,8 @@ void Machine::exec(NameId name) {
     dropUserCalls(thread.id);
     host_->mappings.erase(thread.tid);
 
-    FileTable kept = filesOf(thread);
-    std::erase_if(kept.entries, [](const FileTable::Entry& entry) { return entry.closeOnExec != 0; });
-    copyFiles(thread, kept);
+    copyFiles(thread, filesOf(thread));
+    filesOf(thread).exec();
 }
 
 void Machine::exitThread() {

@@ -24,7 +24,7 @@ const Thread* State::runningOn(const Cpu& cpu) const {
 
 const FileTable* State::filesOf(const Thread& thread) const {
     const auto found = fileTables.find(thread.files);
-    return found == fileTables.end() ? nullptr : &found->second;
+    return found == fileTables.end() ? nullptr : &found->second.table;
 }
 
 void State::index(const Thread& thread) {

@@ -166,7 +166,7 @@ struct State {
     /// The living; a dead thread's slot is used again. A deque, so that references survive a birth.
     std::deque<Thread> threads;
     std::vector<std::uint32_t> freeSlots;
-    std::map<FileTableId, FileTable> fileTables;
+    std::map<FileTableId, SharedFiles> fileTables;
     std::map<ThreadId, UserCallStack> userCalls;
     std::uint32_t threadsSeen = 0;
     std::uint32_t fileTablesMade = 0;

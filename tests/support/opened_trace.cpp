@@ -44,7 +44,8 @@ std::string OpenedTrace::stackOf(Tid tid, std::int64_t time) {
 
 std::string OpenedTrace::filesOf(Tid tid, std::int64_t time) {
     std::string text;
-    for (const OpenFile& file : thread(tid, time).files)
+    const auto files = ask<OpenFiles>(requestOpenFiles, OpenFilesQuery{timestampFromNs(time), thread(tid, time).files});
+    for (const OpenFile& file : files.listed)
         text += fmt::format("{}{}={}", text.empty() ? "" : " ", file.descriptor, file.path.empty() ? "?" : file.path);
     return text;
 }

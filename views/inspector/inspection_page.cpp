@@ -33,7 +33,7 @@ public:
     InspectionWriter(const TraceModel& model, const Inspection& inspection, const QPalette& palette)
         : model_(model), inspection_(inspection), page_(palette) {}
 
-    QString write(bool allFiles) {
+    QString write(const OpenFiles& files) {
         const bool eventWasChosen = model_.cursor() && model_.cursor()->event;
         const std::optional<RowKey> row = model_.currentRow();
         const bool isResource = row && threadOf(*row) == ThreadId::None;
@@ -57,7 +57,7 @@ public:
             writeEvent("Last event: ");
         if (inspection_.thread) {
             writeIdentity(*inspection_.thread);
-            writeFiles(inspection_.thread->files, allFiles);
+            writeFiles(files);
         }
         return page_.html();
     }
@@ -221,24 +221,39 @@ private:
         page_.row("Created", thread.birth ? timeLink(*thread.birth) : page_.dim("not in the trace"));
         if (thread.death)
             page_.row("Ended", timeLink(*thread.death));
-        constexpr std::size_t mostNames = 20;
-        for (std::size_t i = 0; thread.names.size() > 1 && i < std::min(thread.names.size(), mostNames); ++i)
+        if (thread.nameCount < 2)
+            return;
+        for (std::size_t i = 0; i < thread.names.size(); ++i)
             page_.row(i == 0 ? "Names" : "",
                       htmlText(thread.names[i].second) + page_.dim(" from ") + timeLink(thread.names[i].first));
+        if (thread.nameCount > thread.names.size())
+            page_.row("", page_.dim("and " + countText(thread.nameCount - thread.names.size()) + " at other times"));
     }
 
-    void writeFiles(const std::vector<OpenFile>& files, bool all) {
-        constexpr std::size_t few = 16;
-        if (files.empty())
+    void writeFiles(const OpenFiles& files) {
+        if (files.count == 0)
             return;
         page_.heading("Open files");
-        for (std::size_t i = 0; i < files.size() && (all || i < few); ++i) {
-            const OpenFile& file = files[i];
+        for (const OpenFile& file : files.listed)
             page_.row(QString::number(file.descriptor), (file.path.empty() ? page_.unknown() : htmlText(file.path)) +
                                                             (file.closeOnExec ? page_.dim(" (closes on exec)") : ""));
-        }
-        if (!all && files.size() > few)
-            page_.row("", link("files", "Show all " + countText(files.size())));
+        if (files.listed.size() == files.count)
+            return;
+        if (files.count <= filesPerPage)
+            return page_.row("", link("files:0", "Show all " + countText(files.count)));
+        QStringList pages;
+        const auto offer = [&](std::size_t skipped) {
+            pages << link(QString("files:%1").arg(skipped),
+                          countText(skipped + 1) + "–" + countText(std::min(skipped + filesPerPage, files.count)));
+        };
+        const std::size_t skipped = files.query.skipped;
+        if (skipped > 0)
+            offer(skipped - filesPerPage);
+        if (files.query.most < filesPerPage)
+            offer(0);
+        else if (skipped + filesPerPage < files.count)
+            offer(skipped + filesPerPage);
+        page_.row("", "Show " + pages.join(" or ") + " of " + countText(files.count));
     }
 
     void writeCpu(const CpuState& cpu) {
@@ -273,8 +288,9 @@ private:
 
 } // namespace
 
-QString inspectionPage(const TraceModel& model, const Inspection& inspection, const QPalette& palette, bool allFiles) {
-    return InspectionWriter(model, inspection, palette).write(allFiles);
+QString inspectionPage(const TraceModel& model, const Inspection& inspection, const QPalette& palette,
+                       const OpenFiles& files) {
+    return InspectionWriter(model, inspection, palette).write(files);
 }
 
 } // namespace weft

@@ -5,10 +5,11 @@
 
 namespace weft {
 
-Inspector::Inspector(TraceModel& model) : model_(model) {
+Inspector::Inspector(TraceModel& model) : model_(model), filesRequest_(model.requests()) {
     setAccessibleName("Inspector");
     connect(&model, &TraceModel::inspectionChanged, this, [this] {
-        showsAllFiles_ = false;
+        filesRequest_.cancel();
+        files_.reset();
         invalidate();
     });
     connect(&model, &TraceModel::axisChanged, this, &PageView::invalidate);
@@ -17,7 +18,7 @@ Inspector::Inspector(TraceModel& model) : model_(model) {
 
 QString Inspector::page() const {
     if (model_.inspection())
-        return inspectionPage(model_, *model_.inspection(), palette(), showsAllFiles_);
+        return inspectionPage(model_, *model_.inspection(), palette(), files_ ? *files_ : model_.inspection()->files);
     DetailsPage hints(palette());
     if (model_.cursor()) {
         hints.line(hints.dim("This part of the trace has not been read yet."));
@@ -33,14 +34,23 @@ QString Inspector::page() const {
     return hints.html();
 }
 
+void Inspector::showFiles(std::size_t skipped) {
+    OpenFilesQuery query = model_.inspection()->files.query;
+    query.skipped = skipped;
+    query.most = filesPerPage;
+    filesRequest_.start(requestOpenFiles(model_.scheduler(), query, [this](OpenFiles files) {
+        files_ = std::move(files);
+        invalidate();
+    }));
+}
+
 void Inspector::follow(const QStringList& link) {
     const QString& kind = link.front();
     const Timestamp time = timestampFromNs(link.back().toLongLong());
     if (kind == "command") {
         Q_EMIT model_.commandRequested(link.back());
-    } else if (kind == "files") {
-        showsAllFiles_ = true;
-        invalidate();
+    } else if (kind == "files" && model_.inspection()) {
+        showFiles(link.back().toULongLong());
     } else if (kind == "time") {
         model_.goTo({time, {}, model_.currentRow()});
     } else if (kind == "event") {

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "core/queries/open_files.hpp"
 #include "views/common/page_view.hpp"
+#include "views/model/request.hpp"
 
 namespace weft {
 
@@ -18,8 +20,12 @@ protected:
     void follow(const QStringList& link) override;
 
 private:
+    void showFiles(std::size_t skipped);
+
     TraceModel& model_;
-    bool showsAllFiles_ = false;
+    /// The page that was asked for, in place of the inspection's first few.
+    std::optional<OpenFiles> files_;
+    Request filesRequest_;
 };
 
 } // namespace weft

@@ -24,8 +24,10 @@ std::string textOf(const Index& index, const State& state) {
             text += fmt::format(" {} {} {} {}", nameOf(frame.mode), raw(frame.name), toNs(frame.changed),
                                 frame.cpuTime.count());
         if (const FileTable* files = state.filesOf(thread))
-            for (const FileTable::Entry& file : files->entries)
-                text += fmt::format(" {}={}", file.descriptor, raw(file.path));
+            files->visit([&](std::span<const FileTable::Entry> entries) {
+                for (const FileTable::Entry& file : entries)
+                    text += fmt::format(" {}={}", file.descriptor, raw(file.path));
+            });
         text += '\n';
     }
     for (const Host& host : state.hosts) {

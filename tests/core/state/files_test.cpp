@@ -72,6 +72,26 @@ TEST_CASE("an exec drops what is close-on-exec from a table of its own") {
     CHECK(trace.filesOf(6, 1) == "3=/dropped 4=/marked 5=/dropped");
 }
 
+TEST_CASE("a large table is listed in parts, and the inspection has its first few") {
+    Running script;
+    for (int descriptor = 0; descriptor < 300; ++descriptor)
+        script.open("/" + std::to_string(descriptor), descriptor);
+    script.at(2).call("close", {{"fd", 0}}, 0);
+    OpenedTrace trace({.paths = {script.write()}, .checkpointInterval = 100});
+    const OpenFiles first = trace.inspect(5, 1).files;
+    CHECK(first.count == 300);
+    CHECK(first.listed.size() == 16);
+    CHECK(trace.inspect(5, 2).files.count == 299);
+
+    OpenFilesQuery query = first.query;
+    query.skipped = 100;
+    query.most = 150;
+    const std::vector<OpenFile> part = trace.ask<OpenFiles>(requestOpenFiles, query).listed;
+    REQUIRE(part.size() == 150);
+    CHECK(part.front().path == "/100");
+    CHECK(part.back().path == "/249");
+}
+
 TEST_CASE("a descriptor that another thread opens while a close is under way stays open") {
     Running script;
     script.open("/old", 3).fork(5, 6, 5).enter("close", {{"fd", 3}}).switchTo(5, 6, 0);
