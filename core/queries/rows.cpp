@@ -3,6 +3,8 @@
 #include "core/requests/job.hpp"
 #include "core/requests/titles.hpp"
 
+#include <absl/container/flat_hash_set.h>
+
 namespace weft {
 
 namespace {
@@ -16,6 +18,16 @@ ThreadActivity activityOf(const Index& index, ThreadId thread, TimeRange range) 
     return activity;
 }
 
+std::vector<std::string> earlierNamesOf(const Index& index, const ThreadRecord& record) {
+    std::vector<std::string> names;
+    absl::flat_hash_set<NameId> seen;
+    for (auto change = record.names.rbegin(); change != record.names.rend(); ++change)
+        if (change->second != record.identity.name && seen.insert(change->second).second)
+            names.push_back(index.text(change->second));
+    std::ranges::reverse(names);
+    return names;
+}
+
 ThreadRow describeThread(const Index& index, const ThreadRecord& record) {
     const Identity& identity = record.identity;
     ThreadRow row{.id = identity.id,
@@ -24,6 +36,7 @@ ThreadRow describeThread(const Index& index, const ThreadRecord& record) {
                   .pid = known(identity.pid),
                   .ppid = known(identity.ppid),
                   .name = index.text(identity.name),
+                  .earlierNames = earlierNamesOf(index, record),
                   .kind = identity.kind,
                   .treeParent = index.tables.threads.leaderOf(identity.id),
                   .birth = known(identity.birth),
@@ -31,10 +44,6 @@ ThreadRow describeThread(const Index& index, const ThreadRecord& record) {
                   .cpuTime = activityOf(index, identity.id, index.range).onCpu};
     if (row.treeParent == ThreadId::None)
         row.treeParent = index.tables.threads.parentOf(identity.id);
-    for (const auto& [time, name] : record.names)
-        if (name != identity.name &&
-            std::ranges::find(row.earlierNames, index.names.text(name)) == row.earlierNames.end())
-            row.earlierNames.push_back(index.text(name));
     if (identity.contained) {
         row.vtid = identity.vtid;
         if (identity.pidNamespace != 0)

@@ -15,6 +15,7 @@ struct ThreadRow {
     std::optional<Tid> pid;
     std::optional<Tid> ppid;
     std::string name;
+    /// Each once, in the order in which it last had them.
     std::vector<std::string> earlierNames;
     ThreadKind kind = ThreadKind::Unknown;
     /// Its place in the process tree: under its process's first thread, which is under the parent process's.
