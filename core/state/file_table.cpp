@@ -26,6 +26,8 @@ struct FileTable::Node {
     /// By descriptor.
     std::vector<Entry> entries;
     std::vector<Link> children;
+    /// Unless it is a leaf, its range has `1 << bits` descriptors. A root is no wider than it needs to be.
+    int bits = 0;
 
     /// What is known of the node as it is. A change discards it.
     struct Memo {
@@ -41,12 +43,15 @@ constexpr int leafBits = 6;
 constexpr std::size_t leafSize = 1 << leafBits;
 constexpr int childBits = 5;
 constexpr std::size_t childCount = 1 << childBits;
-/// A node's range has `1 << bits` descriptors.
-constexpr int rootBits = std::numeric_limits<std::int32_t>::digits;
-static_assert((rootBits - leafBits) % childBits == 0);
+constexpr int allBits = std::numeric_limits<std::int32_t>::digits;
+static_assert((allBits - leafBits) % childBits == 0);
 
 std::size_t childOf(std::int32_t descriptor, int bits) {
     return (static_cast<std::uint32_t>(descriptor) >> (bits - childBits)) % childCount;
+}
+
+int bitsOfRoot(const Link& root) {
+    return root && !root->children.empty() ? root->bits : allBits;
 }
 
 template <class Entries>
@@ -59,7 +64,7 @@ Node& toChange(Link& link) {
     if (!link)
         link = std::make_shared<Node>();
     else if (link.use_count() > 1)
-        link = std::make_shared<Node>(Node{link->entries, link->children});
+        link = std::make_shared<Node>(Node{link->entries, link->children, link->bits});
     else
         link->memo = {};
     return *link;
@@ -79,8 +84,13 @@ void insert(Link& link, int bits, Entry entry) {
         *place = entry;
     else
         node.entries.insert(place, entry);
-    if (node.entries.size() > leafSize && bits > leafBits)
-        std::ranges::for_each(std::exchange(node.entries, {}), passDown);
+    if (node.entries.size() <= leafSize || bits == leafBits)
+        return;
+    if (bits == allBits)
+        for (bits = leafBits + childBits; node.entries.back().descriptor >> bits != 0;)
+            bits += childBits;
+    node.bits = bits;
+    std::ranges::for_each(std::exchange(node.entries, {}), passDown);
 }
 
 void visitLeaves(const Link& node, absl::FunctionRef<void(std::span<const Entry>)> take) {
@@ -97,8 +107,10 @@ struct RangeEdit {
     std::int64_t first = 0;
     std::int64_t last = std::numeric_limits<std::int32_t>::max();
 
+    void apply(Link& root) const { apply(root, 0, bitsOfRoot(root)); }
+
     /// To the node whose range starts at `begin`.
-    void apply(Link& link, std::int64_t begin = 0, int bits = rootBits) const {
+    void apply(Link& link, std::int64_t begin, int bits) const {
         const std::int64_t end = begin + (std::int64_t{1} << bits);
         if (!link || first > last || last < begin || first >= end)
             return;
@@ -121,13 +133,14 @@ struct RangeEdit {
         if (link->children.empty()) {
             applyToLeaf(link);
             // The root stays, for the next open.
-            if (link->entries.empty() && bits < rootBits)
+            if (link->entries.empty() && bits < allBits)
                 link.reset();
             return;
         }
         const int bitsBelow = bits - childBits;
         const bool isOwn = link.use_count() == 1;
-        for (std::size_t number = 0; number < link->children.size(); ++number) {
+        const std::size_t end = std::min<std::size_t>(link->children.size(), ((last - begin) >> bitsBelow) + 1);
+        for (std::size_t number = std::max<std::int64_t>(first - begin, 0) >> bitsBelow; number < end; ++number) {
             const std::int64_t childBegin = begin + (static_cast<std::int64_t>(number) << bitsBelow);
             if (isOwn) {
                 apply(toChange(link).children[number], childBegin, bitsBelow);
@@ -190,6 +203,7 @@ Link readNode(ByteReader& in, int bits, const RecordFile& file, FileTable::ReadN
     std::ranges::copy(in.take(node->entries.size() * sizeof(Entry)), reinterpret_cast<char*>(node->entries.data()));
     if (!node->entries.empty())
         return node;
+    node->bits = bits;
     node->children.resize(in.atMost(bits > leafBits ? childCount : 0));
     for (Link& child : node->children) {
         const RecordRef record{in.varint()};
@@ -210,8 +224,8 @@ Link readNode(ByteReader& in, int bits, const RecordFile& file, FileTable::ReadN
 
 const Entry* FileTable::find(std::int32_t descriptor) const {
     const Node* node = root_.get();
-    for (int bits = rootBits; node && !node->children.empty(); bits -= childBits) {
-        const std::size_t child = childOf(descriptor, bits);
+    while (node && !node->children.empty()) {
+        const std::size_t child = childOf(descriptor, node->bits);
         node = child < node->children.size() ? node->children[child].get() : nullptr;
     }
     if (!node)
@@ -230,8 +244,11 @@ void FileTable::visit(absl::FunctionRef<void(std::span<const Entry>)> take) cons
 }
 
 void FileTable::set(Entry entry) {
-    if (entry.descriptor >= 0)
-        insert(root_, rootBits, entry);
+    if (entry.descriptor < 0)
+        return;
+    while (entry.descriptor >> bitsOfRoot(root_) != 0)
+        root_ = std::make_shared<Node>(Node{.children = {root_}, .bits = root_->bits + childBits});
+    insert(root_, bitsOfRoot(root_), entry);
 }
 
 void FileTable::fillIn(Entry entry) {
@@ -264,12 +281,14 @@ void FileTable::exec() {
 
 void FileTable::write(std::string& out, RecordFile& file) const {
     static const Node empty;
+    appendVarint(out, (allBits - bitsOfRoot(root_)) / childBits);
     writeNode(out, root_ ? *root_ : empty, file);
 }
 
 FileTable FileTable::read(ByteReader& in, const RecordFile& file, ReadNodes& known) {
     FileTable table;
-    table.root_ = readNode(in, rootBits, file, known);
+    const auto levelsSpared = static_cast<int>(in.atMost((allBits - leafBits) / childBits));
+    table.root_ = readNode(in, allBits - levelsSpared * childBits, file, known);
     return table;
 }
 

@@ -57,7 +57,8 @@ TEST_CASE("descriptor tables that share memory change like plain copies, also in
         const auto id = idAt<FileTableId>(below(4));
         FileTable& table = state.fileTables[id].table;
         PlainTable& plain = plains[id];
-        const std::int32_t first = below(10) == 0 ? below(highest - 1000) : below(below(2) ? 100 : 2500);
+        const std::int32_t first =
+            below(step < 1000 ? 200 : 10) == 0 ? below(highest - 1000) : below(below(2) ? 100 : 2500);
         const std::int32_t last = below(8) == 0 ? highest : first + below(2) * below(200);
         const auto inRange = [&](const auto& entry) { return entry.first >= first && entry.first <= last; };
         const bool flag = below(2) == 0;
