@@ -158,7 +158,7 @@ struct RangeEdit {
 
     void applyToLeaf(Link& leaf) const {
         const auto inRange = [this](std::vector<Entry>& entries) {
-            return std::ranges::subrange(firstFrom(entries, first), firstFrom(entries, last + 1));
+            return std::span(firstFrom(entries, first), firstFrom(entries, last + 1));
         };
         const auto isAffected = [this](const Entry& entry) {
             return edit == Edit::Close || (entry.closeOnExec != 0) != (edit == Edit::CloseOnExec);
@@ -167,8 +167,8 @@ struct RangeEdit {
             return;
         std::vector<Entry>& entries = toChange(leaf).entries;
         if (edit == Edit::Close || edit == Edit::Exec) {
-            const auto closed = std::ranges::remove_if(inRange(entries), isAffected);
-            entries.erase(closed.begin(), closed.end());
+            const auto end = firstFrom(entries, last + 1);
+            entries.erase(std::remove_if(firstFrom(entries, first), end, isAffected), end);
         } else {
             for (Entry& entry : inRange(entries))
                 entry.closeOnExec = edit == Edit::CloseOnExec;

@@ -113,7 +113,7 @@ TEST_CASE("forks cost what they change of their descriptors, in memory and in ch
         else if (childDoes == "mark all")
             child.setCloseOnExec(3, highest, true);
     }
-    const std::size_t few = 2 * descriptors + 64 * forks;
+    const std::size_t few = 2 * std::size_t{descriptors} + 64 * forks;
     CHECK(entriesInMemory(state) <= few);
 
     const ScratchFolder scratch;
