@@ -1,8 +1,8 @@
 #include "core/queries/open_files.hpp"
 
+#include "core/index/replay.hpp"
 #include "core/queries/state_records.hpp"
-#include "core/requests/job.hpp"
-#include "core/requests/replay.hpp"
+#include "core/scheduler/job.hpp"
 
 namespace weft {
 

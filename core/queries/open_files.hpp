@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/requests/scheduler.hpp"
+#include "core/scheduler/scheduler.hpp"
 #include "core/state/thread.hpp"
 
 #include <limits>

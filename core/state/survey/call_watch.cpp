@@ -32,7 +32,7 @@ bool CallWatch::isPaused(std::size_t stuck) const {
 void CallWatch::endSilence(Moment at, Since since) {
     // A trace of all calls begins with the one that starts the tracer.
     if (isPaused(std::exchange(hasCalls_, true) ? mostStuck : 0) || (beginningIsTaken_ && pauses_.empty()))
-        pauses_.emplace_back(PauseEdge{afterLastCall_, true, since(afterLastCall_.position)}, at);
+        pauses_.emplace_back(PauseEdge{afterLastCall_, true, since(afterLastCall_.time)}, at);
     sleptOutside_ = false;
     stuck_.clear();
 }
@@ -48,7 +48,7 @@ std::vector<CallWatch::PauseEdge> CallWatch::takePauses(bool wanted, bool hasEnd
     }
     // With no call in sight, one is enough. And a trace of all calls ends with the one that stops the tracer.
     if (wanted && isPaused(hasEnded ? 0 : 1) && !std::exchange(beginningIsTaken_, true))
-        edges.push_back({afterLastCall_, true, since(afterLastCall_.position)});
+        edges.push_back({afterLastCall_, true, since(afterLastCall_.time)});
     return edges;
 }
 

@@ -18,8 +18,8 @@ public:
         Coverage rest;
     };
 
-    /// Tells which topics and tallies have occurred since an event.
-    using Since = absl::FunctionRef<Coverage(Position)>;
+    /// Tells which topics and tallies went on from then until now.
+    using Since = absl::FunctionRef<Coverage(Timestamp)>;
 
     void start(Moment at) { afterLastCall_ = at; }
 

@@ -27,7 +27,7 @@ Step::Kind stepOf(Departure departure) {
 Observations::Observations(const EventStore& store, const Bindings& bindings, const Sources& sources, NameTable& names)
     : counts(store.typeCount()), traces(store.traces().size()), chains(sources.all().size()), store_(&store),
       bindings_(&bindings), sources_(&sources), names_(&names), cursor_(store), copyFinder_(store, bindings),
-      typeEnds_(store.typeCount()) {
+      rhythms_(store.typeCount()) {
     for (const EventStore::Stream& stream : store.streams())
         streams_.push_back({stream.traceIndex, !bindings.profile(stream.traceIndex).streamsTellCoverage});
 }
@@ -75,11 +75,15 @@ bool Observations::hasEnded(std::size_t trace) const {
     return true;
 }
 
-Coverage Observations::seenSince(std::size_t trace, Position first) const {
+Coverage Observations::seenSince(std::size_t trace, Timestamp begin) const {
+    // Events are disabled and enabled one after another, so only the middle of the time tells.
+    const TimeRange middle{begin + (time_ - begin) / 3, time_ - (time_ - begin) / 3};
     Coverage seen;
-    for (std::size_t number = 0; number < typeEnds_.size(); ++number) {
+    for (std::size_t number = 0; number < rhythms_.size(); ++number) {
         const auto type = idAt<TypeId>(number);
-        if (typeEnds_[number] > first && bindings_->channels()[bindings_->channelOf(type)].trace == trace) {
+        const Rhythm& rhythm = rhythms_[number];
+        const bool rests = rhythm.last < middle.begin || overlap(rhythm.rest, middle) == middle;
+        if (!rests && bindings_->channels()[bindings_->channelOf(type)].trace == trace) {
             seen.topics.add(bindings_->of(type).topics);
             seen.tallies.add(bindings_->of(type).tally);
         }
@@ -167,7 +171,7 @@ void Observations::breakChain(StreamId id, Moment at) {
 
 void Observations::readEvent(const BoundEvent& event, Stream& stream) {
     ++counts[raw(event.stored.type)];
-    typeEnds_[raw(event.stored.type)] = position_ + 1;
+    rhythms_[raw(event.stored.type)].add(time_);
     const bool isCopy = copyFinder_.isCopy(event);
     if (isCopy)
         copies.push_back(position_);
@@ -270,7 +274,7 @@ void Observations::readSwitch(const BoundEvent& event, Cpu& cpu, bool isCopy) {
 
 void Observations::readCall(const BoundEvent& event, Cpu& cpu) {
     const std::size_t trace = streams_[raw(event.stored.stream)].trace;
-    traces[trace].calls.addCall(reached(), [&](Position first) { return seenSince(trace, first); });
+    traces[trace].calls.addCall(reached(), [&](Timestamp begin) { return seenSince(trace, begin); });
     cpu.mode = event.binding.meaning == Meaning::CallEntry ? Mode::Syscall : Mode::User;
     cpu.madeCalls = true;
     // An idle task makes no calls.

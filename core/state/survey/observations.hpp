@@ -63,8 +63,8 @@ public:
     bool hasEnded();
     bool hasEnded(std::size_t trace) const;
 
-    /// The topics and tallies of a trace's events from `first` on, but for its system calls.
-    Coverage seenSince(std::size_t trace, Position first) const;
+    /// The topics and tallies that a trace has gone on with from `begin` until now, but for its system calls.
+    Coverage seenSince(std::size_t trace, Timestamp begin) const;
 
     // The survey takes from these what it has judged.
     /// By TypeId.
@@ -87,6 +87,19 @@ public:
     DiskPairs disks;
 
 private:
+    /// When the events of one type come.
+    struct Rhythm {
+        Timestamp last;
+        /// The longest of the recent times without any.
+        TimeRange rest;
+
+        void add(Timestamp time) {
+            if (time - last > rest.length() || time - rest.end > rest.length())
+                rest = {last, time};
+            last = time;
+        }
+    };
+
     struct Stream {
         std::size_t trace = 0;
         bool isPresent = false;
@@ -115,8 +128,8 @@ private:
     MergeCursor cursor_;
     CopyFinder copyFinder_;
     std::vector<Stream> streams_;
-    /// By TypeId: the position after its last event.
-    std::vector<Position> typeEnds_;
+    /// By TypeId.
+    std::vector<Rhythm> rhythms_;
     /// By NameId: the calls whose exit has been seen to follow their entry.
     std::vector<std::uint8_t> returns_;
     Position position_{};

@@ -56,15 +56,12 @@ StretchNotes Survey::judge(Position end) {
     std::vector<Coverage> channels = learnCoverage(stretch);
     endTraces();
 
+    IdleTimes lastIdle;
+    for (const auto& [id, cpu] : seen_.cpus)
+        lastIdle[id] = cpu.thread == 0 ? seen_.reached().time : cpu.leftIdle;
+
     // First with the gaps that the streams admit to, then with those that the events betray.
-    std::vector<SourceChange> unknownCpus;
-    for (const CpuId cpu : seen_.namedCpus)
-        if (!seen_.cpus.contains(cpu))
-            unknownCpus.push_back({begin_, SourceChange::Kind::UnknownCpu, raw(cpu)});
-    const std::span<const SourceChange> admitted = orderedChanges();
-    unknownCpus.insert(unknownCpus.end(), admitted.begin(), admitted.end());
-    const std::vector<UnseenRun> runs =
-        seen_.steps.takeUnseenRuns({sources_.preview(begin_, unknownCpus, channels), Topic::Switches});
+    const std::vector<UnseenRun> runs = seen_.steps.takeUnseenRuns(end, admittedGaps(channels), lastIdle);
     judgeFilters(channels, runs, stretch);
     addUnknownCpus(channels);
     findPauses(channels);
@@ -76,9 +73,6 @@ StretchNotes Survey::judge(Position end) {
                       std::back_inserter(notes_));
     seen_.changes.erase(seen_.changes.begin(), seen_.changes.begin() + static_cast<std::ptrdiff_t>(due));
 
-    absl::flat_hash_map<CpuId, Timestamp> lastIdle;
-    for (const auto& [id, cpu] : seen_.cpus)
-        lastIdle[id] = cpu.thread == 0 ? seen_.reached().time : cpu.leftIdle;
     const BlindSpots switches(gaps, Topic::Switches);
     seen_.steps.judge(end, switches, lastIdle, notes_);
     seen_.disks.judge(end, {gaps, Topic::Disks}, notes_);
@@ -97,6 +91,15 @@ StretchNotes Survey::judge(Position end) {
     return stretch;
 }
 
+BlindSpots Survey::admittedGaps(std::span<const Coverage> channels) {
+    std::vector<SourceChange> changes;
+    for (const CpuId cpu : seen_.namedCpus)
+        if (!seen_.cpus.contains(cpu))
+            changes.push_back({begin_, SourceChange::Kind::UnknownCpu, raw(cpu)});
+    std::ranges::copy(orderedChanges(), std::back_inserter(changes));
+    return {sources_.preview(begin_, changes, channels), Topic::Switches};
+}
+
 std::vector<Coverage> Survey::learnCoverage(StretchNotes& stretch) {
     EnabledEvents enabled(*bindings_, seen_.counts);
     stretch.ignoredTypes = std::move(enabled.ignoredTypes);
@@ -108,7 +111,7 @@ std::vector<Coverage> Survey::learnCoverage(StretchNotes& stretch) {
         hasAllCalls[trace] = hasAllCalls[trace] || enabled.channels[channel].has(Subtopic::AllCalls);
     }
     for (std::uint32_t trace = 0; trace < seen_.traces.size(); ++trace) {
-        const auto since = [&](Position first) { return seen_.seenSince(trace, first); };
+        const auto since = [&](Timestamp begin) { return seen_.seenSince(trace, begin); };
         const bool hasEnded = hasAllCalls[trace] && seen_.hasEnded(trace);
         for (const auto& [at, begins, rest] : seen_.traces[trace].calls.takePauses(hasAllCalls[trace], hasEnded, since))
             seen_.changes.push_back({at, SourceChange::Kind::CallsPause, trace, begins, {}, rest});

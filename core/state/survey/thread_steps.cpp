@@ -67,22 +67,35 @@ bool ThreadSteps::isWokenTwice(const Linked& step) {
         return false;
     // It may have been on its CPU since before that one's first switch, and about to sleep each time.
     constexpr int mostNearMisses = 8;
-    for (int wakes = 0; !step.hasLeft && next && wakes < mostNearMisses; ++wakes, next = nextOf(*next))
+    for (int wakes = 0; !step.hasLeft && next && next->kind != Enters && wakes < mostNearMisses;
+         ++wakes, next = nextOf(*next))
         if (leavesCpu(*next))
             return false;
     return true;
 }
 
-std::vector<UnseenRun> ThreadSteps::takeUnseenRuns(const BlindSpots& switches) {
+bool ThreadSteps::neverRuns(const Linked& step, const IdleTimes& lastIdle) {
+    const auto idle = step.next == 0 && step.kind != FallsAsleep ? lastIdle.find(step.to) : lastIdle.end();
+    return idle != lastIdle.end() && idle->second > step.at.time + longestWaitOnIdleCpu;
+}
+
+std::vector<UnseenRun> ThreadSteps::takeUnseenRuns(Position end, const BlindSpots& switches,
+                                                   const IdleTimes& lastIdle) {
     std::vector<UnseenRun> runs;
     for (Linked& step : steps_) {
-        if (step.isReported || !isWokenTwice(step))
+        if (step.isReported || step.isOnCpu || !isWake(step))
             continue;
+        UnseenRun run{step.thread, step.to, step.at.position, step.at.position + 1};
+        const Step* again = isWokenTwice(step) ? nextButMoves(step) : nullptr;
+        if (again) {
+            run.cpu = again->kind == WakeSent ? again->from : step.to;
+            run.before = again->at.position;
+        } else if (step.kind != WakeArrives || step.at.position >= end || !neverRuns(step, lastIdle)) {
+            continue;
+        }
         step.isReported = true;
-        const Step& again = *nextButMoves(step);
-        if (!switches.onAnyCpu(step.thread.first, step.at.position, again.at.position))
-            runs.push_back(
-                {step.thread, again.kind == WakeSent ? again.from : step.to, step.at.position, again.at.position});
+        if (!switches.onAnyCpu(step.thread.first, run.after, again ? run.before : endOfTime))
+            runs.push_back(run);
     }
     return runs;
 }
@@ -128,7 +141,7 @@ std::optional<Note::Kind> ThreadSteps::faultOf(const Linked& step, const Coverag
     return awaitsArrival ? std::optional(Note::Kind::WokenUnseen) : std::nullopt;
 }
 
-void ThreadSteps::judge(Position end, const BlindSpots& switches, const absl::flat_hash_map<CpuId, Timestamp>& lastIdle,
+void ThreadSteps::judge(Position end, const BlindSpots& switches, const IdleTimes& lastIdle,
                         std::vector<Note>& notes) const {
     for (const Linked& step : steps_) {
         if (step.at.position >= end)
@@ -151,8 +164,7 @@ void ThreadSteps::judge(Position end, const BlindSpots& switches, const absl::fl
             continue;
         } else if (step.next != 0) {
             fault = faultOf(step, coverage);
-        } else if (const auto idle = lastIdle.find(step.to); step.kind != FallsAsleep && idle != lastIdle.end() &&
-                                                             idle->second > step.at.time + longestWaitOnIdleCpu) {
+        } else if (neverRuns(step, lastIdle)) {
             fault = Note::Kind::MayRunUnseen;
         }
         if (fault)

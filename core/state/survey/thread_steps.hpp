@@ -24,7 +24,10 @@ struct Step {
     Position cpuWentIdle{};
 };
 
-/// A thread was woken twice and is not seen to run in between.
+/// The latest time at which each CPU was seen idle.
+using IdleTimes = absl::flat_hash_map<CpuId, Timestamp>;
+
+/// A thread was woken, and is not seen to run before its next wake-up, or ever though its CPU fell idle.
 struct UnseenRun {
     HostTid thread;
     /// Where it must have run.
@@ -45,12 +48,10 @@ public:
     void dropBefore(Position position);
 
     /// Those that no blind spot explains, each only once.
-    std::vector<UnseenRun> takeUnseenRuns(const BlindSpots& switches);
+    std::vector<UnseenRun> takeUnseenRuns(Position end, const BlindSpots& switches, const IdleTimes& lastIdle);
 
     /// Adds a note for each wait that begins before `end` and did not go as the machine would think.
-    /// `lastIdle` has the latest time at which each CPU was seen idle.
-    void judge(Position end, const BlindSpots& switches, const absl::flat_hash_map<CpuId, Timestamp>& lastIdle,
-               std::vector<Note>& notes) const;
+    void judge(Position end, const BlindSpots& switches, const IdleTimes& lastIdle, std::vector<Note>& notes) const;
 
 private:
     struct Linked : Step {
@@ -64,6 +65,7 @@ private:
     static const Linked* nextOf(const Linked& step) { return step.next == 0 ? nullptr : &step + step.next; }
     static const Linked* nextButMoves(const Linked& step);
     static bool isWokenTwice(const Linked& step);
+    static bool neverRuns(const Linked& step, const IdleTimes& lastIdle);
     static bool isConfirmed(const Linked& step, const Coverage& coverage, const BlindSpots& switches);
     static std::optional<Note::Kind> faultOf(const Linked& step, const Coverage& coverage);
 

@@ -240,3 +240,39 @@ TEST_CASE("what is learnt of a long trace holds across the stretches in which it
     CHECK(countOf(trace, SpanKind::Timeslice) == rounds - 1);
     CHECK(trace.statusOf(5, (rounds - 2) * std::int64_t{1000} + 500) == "running");
 }
+
+TEST_CASE("under perf, a program's thread that is not seen to leave its CPU runs until its last event") {
+    ScriptedTrace script(Environment{{"tracer_name", "perf"}});
+    for (const int time : {10, 30, 50})
+        change(script.at(time).event("sched:sched_stat_runtime", {{"common_pid", 5}, {"pid", 5}}).at(time + 5), 5, 0);
+    script.at(70).event("sched:sched_stat_runtime", {{"common_pid", 5}, {"pid", 5}});
+    script.at(900, 1).event("sched:sched_stat_runtime", {{"common_pid", 6}, {"pid", 6}});
+    OpenedTrace trace(script);
+    CHECK(trace.statusOf(5, 52) == "running");
+    CHECK(trace.statusOf(5, 500) == "unknown");
+    CHECK(trace.status().limit.starts_with("Only some threads were traced"));
+}
+
+TEST_CASE("a host's threads do not run on after its trace has ended") {
+    ScriptedTrace first;
+    ScriptedTrace second;
+    first.at(1).switchTo(4, 5).at(20).switchTo(5, 6);
+    second.boot(1).at(1).switchTo(7, 8).at(900).switchTo(8, 7);
+    CHECK(OpenedTrace({.paths = {first.write(), second.write()}}).statusOf(6, 500) == "unknown");
+}
+
+TEST_CASE("what has no events while the calls are disabled is unknown for that time") {
+    ScriptedTrace script;
+    script.enableAllCalls().at(1).switchTo(0, 5, 0).call("getpid", {}, 5);
+    script.at(2).event("irq_handler_entry", {{"irq", 3}}).event("irq_handler_exit");
+    for (std::int64_t round = 1; round <= 10; ++round)
+        script.at(round * ms).switchTo(5, 6).at(round * ms + 10).switchTo(6, 5);
+    script.at(11 * ms).event("irq_handler_entry", {{"irq", 3}}).event("irq_handler_exit").call("getpid", {}, 5);
+    OpenedTrace trace(script);
+    const StatisticsPointer paused = statisticsOf(trace, {nanoseconds(3 * ms, 8 * ms)});
+    for (const char* key : {"syscalls", "irqs"}) {
+        CHECK(paused->table("system").find(key)->numbers.at(0) == unknownFigure);
+        CHECK(systemFigure(trace, key) == 2);
+    }
+    CHECK(figure(statisticsOf(trace)->table("threads"), "t6", "syscalls") == unknownFigure);
+}

@@ -247,7 +247,7 @@ TEST_CASE("a part of a trace says nothing that the whole trace contradicts") {
                                                                 {"two sessions overlap", recordTwice},
                                                                 {"two sessions in turn", recordInTurn},
                                                                 {"a tracked session too", trackBesideAll}}));
-    const unsigned seed = GENERATE(range(0U, getenv("SEEDS") ? unsigned(atoi(getenv("SEEDS"))) : 6U));
+    const unsigned seed = GENERATE(range(0U, 6U));
     const std::string name = std::array{"known", "inversion", "tid-reuse"}[seed % 3];
     CAPTURE(title, name, seed);
     Thinning thinning(recording(name), seed);
