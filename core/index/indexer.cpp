@@ -117,7 +117,7 @@ bool Indexer::continuePass() {
     Player& player = *player_;
     const std::uint64_t eventsBefore = index.events;
     if (player.position() == index.notes.end())
-        return survey_->advance(2 * journalsPerStep * eventsPerJournal, *index.file, index.notes);
+        return survey_->advance(2 * eventsPerJournal * journalsPerStep, *index.file, index.notes);
     if (const Event* first = index.events == 0 ? player.next() : nullptr)
         index.range.begin = first->time;
 

@@ -7,10 +7,12 @@ namespace weft {
 void appendCompressed(std::string& out, std::string_view bytes) {
     if (bytes.size() > LZ4_MAX_INPUT_SIZE)
         throw OpenError("A part of the trace is larger than the 2 GB that the index can hold in one piece.");
+    // Much of a block is times and addresses, in which a thorough search finds nothing.
+    constexpr int acceleration = 6;
     const int size = static_cast<int>(bytes.size());
     thread_local std::string packed;
     packed.resize(std::max<std::size_t>(packed.size(), LZ4_compressBound(size)));
-    const int packedSize = LZ4_compress_default(bytes.data(), packed.data(), size, LZ4_compressBound(size));
+    const int packedSize = LZ4_compress_fast(bytes.data(), packed.data(), size, LZ4_compressBound(size), acceleration);
     appendVarint(out, bytes.size());
     appendVarint(out, packedSize);
     out.append(packed, 0, packedSize);

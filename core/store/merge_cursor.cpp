@@ -3,7 +3,8 @@
 namespace weft {
 
 MergeCursor::MergeCursor(const EventStore& store)
-    : store_(&store), openBlocks_(store.streams().size()), winners_(2 * std::bit_ceil(store.streams().size())) {
+    : store_(&store), openBlocks_(store.streams().size()), winners_(2 * std::bit_ceil(store.streams().size())),
+      streamBits_(std::bit_width(store.streams().size())) {
     moveTo(std::vector<StreamPlace>(store.streams().size()));
 }
 
@@ -18,8 +19,25 @@ void MergeCursor::moveTo(std::vector<StreamPlace> places) {
             place.notBefore = open.block.items()[place.item].time;
         else
             open.number = noBlock;
-        replay(stream, place.notBefore);
     }
+    rebase();
+}
+
+MergeCursor::Contender MergeCursor::contenderOf(std::uint32_t stream, Timestamp time) const {
+    const std::uint64_t distance = static_cast<std::uint64_t>(toNs(time)) - static_cast<std::uint64_t>(toNs(base_));
+    return (time == Timestamp::max() ? farthest() : std::min(distance, farthest())) << streamBits_ | stream;
+}
+
+void MergeCursor::rebase() {
+    base_ = Timestamp::max();
+    for (const StreamPlace& place : places_)
+        base_ = std::min(base_, place.notBefore);
+    const std::size_t leaves = winners_.size() / 2;
+    std::ranges::fill(winners_, ~Contender{0});
+    for (std::uint32_t stream = 0; stream < places_.size(); ++stream)
+            winners_[leaves + stream] = contenderOf(stream, places_[stream].notBefore);
+    for (std::size_t node = leaves - 1; node > 0; --node)
+        winners_[node] = std::min(winners_[2 * node], winners_[2 * node + 1]);
 }
 
 std::vector<StreamPlace> MergeCursor::places() const {
@@ -35,20 +53,15 @@ std::vector<StreamPlace> MergeCursor::places() const {
     return places;
 }
 
-/// Plays the stream's matches again, from its leaf up. The left side wins a tie, which puts streams in order.
+/// Plays the stream's matches again, from its leaf up.
 inline void MergeCursor::replay(std::uint32_t stream, Timestamp time) {
     Contender* winners = winners_.data();
+    Contender best = contenderOf(stream, time);
     for (std::size_t node = winners_.size() / 2 + stream;; node /= 2) {
-        winners[node].time = time;
-        winners[node].stream = stream;
+        winners[node] = best;
         if (node == 1)
             return;
-        const Contender& rival = winners[node ^ 1];
-        // Which stream is next is as good as random, so this must not become a branch.
-        const unsigned rivalWins =
-            unsigned{rival.time < time} | (unsigned{rival.time == time} & unsigned{node % 2 == 1});
-        stream ^= (stream ^ rival.stream) & (0U - rivalWins);
-        time = std::min(time, rival.time);
+        best = std::min(best, winners[node ^ 1]);
     }
 }
 
@@ -58,8 +71,10 @@ bool MergeCursor::mergeBatch() {
         return false;
     // It ends where another block would have to be opened, which would take the batch's own away.
     std::size_t count = 0;
-    for (std::uint32_t stream = winners_[1].stream;
-         count < batch_.size() && openBlocks_[stream].number == places_[stream].block; stream = winners_[1].stream) {
+    while (count < batch_.size() && !winnerIsFar()) {
+        const std::uint32_t stream = winner();
+        if (openBlocks_[stream].number != places_[stream].block)
+            break;
         StreamPlace& place = places_[stream];
         const Block& block = openBlocks_[stream].block;
         const Block::Item* item = &block.items()[place.item];
@@ -80,8 +95,12 @@ bool MergeCursor::mergeBatch() {
 }
 
 bool MergeCursor::openNextBlock() {
-    while (winners_[1].time != Timestamp::max()) {
-        const std::uint32_t number = winners_[1].stream;
+    while (true) {
+        if (winnerIsFar())
+            rebase();
+        if (winnerIsFar())
+            return false;
+        const std::uint32_t number = winner();
         StreamPlace& place = places_[number];
         OpenBlock& open = openBlocks_[number];
         if (open.number == place.block)
@@ -105,7 +124,6 @@ bool MergeCursor::openNextBlock() {
         }
         replay(number, place.notBefore);
     }
-    return false;
 }
 
 } // namespace weft

@@ -40,15 +40,20 @@ private:
         Block block;
     };
 
-    struct Contender {
-        Timestamp time = Timestamp::max();
-        std::uint32_t stream = 0xFFFFFFFF;
-    };
+    /// A stream's next time since `base_`, and below that the stream, so that one comparison orders two streams.
+    using Contender = std::uint64_t;
 
     bool mergeBatch();
     /// Makes sure that the winning stream's block is open.
     bool openNextBlock();
     void replay(std::uint32_t stream, Timestamp time);
+    Contender contenderOf(std::uint32_t stream, Timestamp time) const;
+    std::uint32_t winner() const { return static_cast<std::uint32_t>(winners_[1] & ((1U << streamBits_) - 1)); }
+    /// The winner's time lies too far past `base_` to be told from other such times.
+    bool winnerIsFar() const { return winners_[1] >> streamBits_ == farthest(); }
+    std::uint64_t farthest() const { return ~std::uint64_t{0} >> streamBits_; }
+    /// Counts from the earliest of the streams' next times.
+    void rebase();
 
     const EventStore* store_;
     /// Past the batch.
@@ -56,6 +61,8 @@ private:
     std::vector<OpenBlock> openBlocks_;
     /// A tournament tree: the root is at 1, and the second half holds a leaf per stream.
     std::vector<Contender> winners_;
+    unsigned streamBits_;
+    Timestamp base_;
     /// Merged in a loop of their own, the items are ready when the state machine recovers from a missed branch.
     std::array<StoredEvent, 128> batch_;
     std::size_t merged_ = 0;

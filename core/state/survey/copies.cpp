@@ -2,6 +2,8 @@
 
 #include "core/state/bindings/same_event.hpp"
 
+#include <set>
+
 namespace weft {
 
 namespace {
@@ -18,6 +20,14 @@ CopyFinder::CopyFinder(const EventStore& store, const Bindings& bindings) : stor
         bool areSeveral = false;
     };
     std::map<std::tuple<HostId, std::string_view, std::string_view>, Rivals> byName;
+    // Two channels of like layout can be declared as one, which then has two streams for a CPU.
+    std::set<std::pair<std::size_t, CpuId>> sources;
+    std::set<std::size_t> doubledChannels;
+    for (std::size_t number = 0; number < store.streams().size(); ++number)
+        if (const Bindings::Stream& stream = bindings.of(idAt<StreamId>(number));
+            stream.cpu != CpuId::None && !sources.emplace(stream.channel, stream.cpu).second)
+            doubledChannels.insert(stream.channel);
+
     std::vector<const Rivals*> rivalsOfType;
     for (std::size_t number = 0; number < store.typeCount(); ++number) {
         const auto type = idAt<TypeId>(number);
@@ -25,8 +35,8 @@ CopyFinder::CopyFinder(const EventStore& store, const Bindings& bindings) : stor
         const TracerProfile& profile = bindings.profile(bindings.channels()[channel].trace);
         const auto key = std::tuple(bindings.channels()[channel].host, std::string_view(profile.bufferOwner),
                                     profile.bareName(store.type(type).name));
-        Rivals& rivals = byName.try_emplace(key, static_cast<std::uint32_t>(byName.size()), channel).first->second;
-        rivals.areSeveral |= rivals.firstChannel != channel && profile.tracer != Tracer::Other;
+        Rivals& rivals = byName.try_emplace(key, Rivals{static_cast<std::uint32_t>(byName.size()), channel}).first->second;
+        rivals.areSeveral |= (rivals.firstChannel != channel || doubledChannels.contains(channel)) && profile.tracer != Tracer::Other;
         rivalsOfType.push_back(&rivals);
     }
     for (const Rivals* rivals : rivalsOfType)

@@ -165,7 +165,7 @@ void Observations::breakChain(StreamId id, Moment at) {
             return;
         if (cpu.firstEvent && cpu.owner == unknownTid)
             unplaced.emplace_back(found->first, *cpu.firstEvent);
-        cpu = {.leftIdle = cpu.thread == 0 ? at.time : cpu.leftIdle};
+        cpu = {.lastEvent = cpu.lastEvent, .leftIdle = cpu.thread == 0 ? at.time : cpu.leftIdle};
     }
 }
 
@@ -247,6 +247,8 @@ void Observations::readSwitch(const BoundEvent& event, Cpu& cpu, bool isCopy) {
     const Tid to = event.tid(Role::OtherTid);
     const Departure departure = departureOf(event);
     const SourceId source = sources_->of(event.stored.stream);
+    if (isCopy && source == cpu.source)
+        return;
     SwitchChain::Link& link = chains[raw(source)].add(at, from, to, cpu.madeCalls && !isCopy);
     link.dies = stepOf(departure) == Step::Kind::Leaves || departure == Departure::LikelySleeps;
     if (link.isSettled)

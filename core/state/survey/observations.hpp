@@ -94,7 +94,7 @@ private:
         TimeRange rest;
 
         void add(Timestamp time) {
-            if (time - last > rest.length() || time - rest.end > rest.length())
+            if (time - last > std::chrono::milliseconds(1) && (time - last > rest.length() || time - rest.end > rest.length()))
                 rest = {last, time};
             last = time;
         }

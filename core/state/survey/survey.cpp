@@ -67,7 +67,7 @@ StretchNotes Survey::judge(Position end) {
     findPauses(channels);
     findHoles(channels, runs);
 
-    const std::vector<Note> gaps = sources_.preview(begin_, orderedChanges(), channels);
+    const std::vector<Note> gaps = previewGaps(orderedChanges(), channels);
     const std::size_t due = countBefore(seen_.changes, end);
     std::ranges::copy(sources_.follow(begin_, std::span(seen_.changes).first(due), channels),
                       std::back_inserter(notes_));
@@ -91,13 +91,20 @@ StretchNotes Survey::judge(Position end) {
     return stretch;
 }
 
+std::vector<Note> Survey::previewGaps(std::span<const SourceChange> changes, std::span<const Coverage> channels) const {
+    std::vector<Note> notes = sources_.preview(begin_, changes, channels);
+    // That the streams end after the last event explains nothing.
+    notes.resize(countBefore(notes, seen_.reached().position));
+    return notes;
+}
+
 BlindSpots Survey::admittedGaps(std::span<const Coverage> channels) {
     std::vector<SourceChange> changes;
     for (const CpuId cpu : seen_.namedCpus)
         if (!seen_.cpus.contains(cpu))
             changes.push_back({begin_, SourceChange::Kind::UnknownCpu, raw(cpu)});
     std::ranges::copy(orderedChanges(), std::back_inserter(changes));
-    return {sources_.preview(begin_, changes, channels), Topic::Switches};
+    return {previewGaps(changes, channels), Topic::Switches};
 }
 
 std::vector<Coverage> Survey::learnCoverage(StretchNotes& stretch) {

@@ -19,6 +19,7 @@ private:
     /// The stretch from `begin_` to `end`.
     StretchNotes judge(Position end);
     std::vector<Coverage> learnCoverage(StretchNotes& stretch);
+    std::vector<Note> previewGaps(std::span<const SourceChange> changes, std::span<const Coverage> channels) const;
     BlindSpots admittedGaps(std::span<const Coverage> channels);
     void endTraces();
     void judgeFilters(std::vector<Coverage>& channels, std::span<const UnseenRun> runs, StretchNotes& stretch);

@@ -158,7 +158,7 @@ TEST_CASE("what is cut off a trace.dat is marked as lost") {
 
 TEST_CASE("an instance that is cut off whole costs the main buffer nothing") {
     const HandmadeFtrace file{.cpus = {{{100}, {200}}}, .instanceCpus = {{{300}}}};
-    const ImportedTrace trace = file.import(3 * 4096);
+    const ImportedTrace trace = file.import(3 * std::size_t{4096});
     CHECK(outline(trace, 0) == "100 200");
     CHECK(outline(trace, 1) == "[100:0");
     CHECK(reports(trace, "is cut short"));

@@ -48,7 +48,7 @@ TEST_CASE("a program that LTTng tracks keeps its calls, and the others' figures 
     OpenedTrace trace({.paths = {recordedTrace("tracked")}});
     const StatisticsPointer statistics = statisticsOf(trace);
     CHECK(figure(statistics->table("syscalls"), "read", "count") == 100);
-    CHECK(figure(statistics->table("threads"), "dd", "read_bytes") == 100 * 4096);
+    CHECK(figure(statistics->table("threads"), "dd", "read_bytes") == 409'600);
     CHECK(figure(statistics->table("threads"), "dd", "wait_cpu_ns") == unknownFigure);
     CHECK(figure(statistics->table("threads"), "init", "cpu_ns") == unknownFigure);
     CHECK(systemFigure(trace, "idle_ns") == unknownFigure);

@@ -259,6 +259,7 @@ TEST_CASE("a part of a trace says nothing that the whole trace contradicts") {
     std::vector<std::string> faults = recording(name).story->contradictionsIn(part);
     CAPTURE(faults.size());
     faults.resize(std::min<std::size_t>(faults.size(), 3));
-    CHECK(faults == std::vector<std::string>());
+    CAPTURE(faults);
+    CHECK(faults.empty());
     CHECK_FALSE(part.eventThreads.empty());
 }
