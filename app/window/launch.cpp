@@ -5,8 +5,6 @@
 #include "core/base/time_text.hpp"
 #include "views/common/text.hpp"
 
-#include <QAbstractAnimation>
-
 namespace weft {
 
 namespace {
@@ -17,14 +15,6 @@ std::optional<Timestamp> timeOption(const char* name, const std::string& text, T
     } catch (const InputError& error) {
         throw InputError(std::string(name) + ": " + error.what());
     }
-}
-
-/// A field's clear button, for one, fades in for longer than a small trace takes to open.
-bool isFading(const QWidget& window) {
-    const QList<QAbstractAnimation*> all = window.findChildren<QAbstractAnimation*>();
-    return std::any_of(all.begin(), all.end(), [](const QAbstractAnimation* animation) {
-        return animation->state() == QAbstractAnimation::Running && animation->totalDuration() >= 0;
-    });
 }
 
 } // namespace
@@ -109,13 +99,14 @@ void Launch::warn(const QString& sentence) {
 
 void Launch::saveScreenshotIfDrawn() {
     // Laying out the window can still give a view more rows to ask for.
-    const bool isSettled = (!model_ || model_->settled()) && !isFading(window_);
-    quietChecks_ = isSettled ? quietChecks_ + 1 : 0;
-    if (quietChecks_ < 3)
+    // And only the picture tells that a fade has ended, such as that of a field's clear button.
+    const QImage picture = !model_ || model_->settled() ? window_.grab().toImage() : QImage();
+    quietChecks_ = std::exchange(lastPicture_, picture) == picture && !picture.isNull() ? quietChecks_ + 1 : 0;
+    if (quietChecks_ < 4)
         return;
     const QString path = fromPath(options_.screenshot);
     QString failure = model_ ? displayText(model_->failure()) : QString();
-    if (!window_.grab().save(path, "PNG"))
+    if (!picture.save(path, "PNG"))
         failure = "Could not write " + path + '.';
     Q_EMIT finished(failure.isEmpty() ? Done : NothingRead, failure);
 }

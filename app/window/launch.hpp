@@ -2,6 +2,7 @@
 
 #include "app/command_line/launch_options.hpp"
 
+#include <QImage>
 #include <QObject>
 #include <QPointer>
 #include <QTimer>
@@ -37,6 +38,7 @@ private:
     LaunchOptions options_;
     QPointer<TraceModel> model_;
     QTimer screenshotTimer_;
+    QImage lastPicture_;
     int quietChecks_ = 0;
     bool timesAreApplied_ = false;
 };
