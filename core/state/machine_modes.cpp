@@ -91,7 +91,8 @@ void Machine::apply(const CallExit& exit) {
     if (!thread.isKnown() || thread.kind == ThreadKind::Idle)
         return;
     // The exit of another call shows that events are missing.
-    if (const Frame* call = thread.syscall(); call && call->entered && (exit.name == NameId::None || exit.name == call->name)) {
+    if (const Frame* call = thread.syscall();
+        call && call->entered && (exit.name == NameId::None || exit.name == call->name)) {
         noteSpan(SpanKind::Syscall, thread.id, call->name, call->entryTime, exit.result.value_or(0), call->object);
         if (thread.call.effect != FileEffect::None)
             finishFileCall(thread, thread.call, exit);

@@ -35,7 +35,7 @@ void MergeCursor::rebase() {
     const std::size_t leaves = winners_.size() / 2;
     std::ranges::fill(winners_, ~Contender{0});
     for (std::uint32_t stream = 0; stream < places_.size(); ++stream)
-            winners_[leaves + stream] = contenderOf(stream, places_[stream].notBefore);
+        winners_[leaves + stream] = contenderOf(stream, places_[stream].notBefore);
     for (std::size_t node = leaves - 1; node > 0; --node)
         winners_[node] = std::min(winners_[2 * node], winners_[2 * node + 1]);
 }

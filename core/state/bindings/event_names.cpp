@@ -90,7 +90,8 @@ EventNames::Named EventNames::entered(const BoundEvent& event, Numbering numberi
     return entry->second;
 }
 
-EventNames::Named EventNames::resolve(const BoundEvent& event, Numbering numbering, std::int64_t number, std::string_view text) {
+EventNames::Named EventNames::resolve(const BoundEvent& event, Numbering numbering, std::int64_t number,
+                                      std::string_view text) {
     const TracerProfile& profile = *event.stream.profile;
     Named named{.reason = event.binding.reason};
     std::string name = text.empty() ? conventionalName(numbering, number, profile) : std::string(text);

@@ -60,7 +60,8 @@ private:
 
 /// Of an event in `thread`, which may be null.
 inline Numbering numberingOf(const Binding& binding, const Thread* thread) {
-    const bool is32Bit = binding.numbering == Numbering::Syscall && thread && thread->callNumbers == CallNumbers::Of32Bits;
+    const bool is32Bit =
+        binding.numbering == Numbering::Syscall && thread && thread->callNumbers == CallNumbers::Of32Bits;
     return is32Bit ? Numbering::CompatSyscall : binding.numbering;
 }
 

@@ -35,8 +35,10 @@ CopyFinder::CopyFinder(const EventStore& store, const Bindings& bindings) : stor
         const TracerProfile& profile = bindings.profile(bindings.channels()[channel].trace);
         const auto key = std::tuple(bindings.channels()[channel].host, std::string_view(profile.bufferOwner),
                                     profile.bareName(store.type(type).name));
-        Rivals& rivals = byName.try_emplace(key, Rivals{static_cast<std::uint32_t>(byName.size()), channel}).first->second;
-        rivals.areSeveral |= (rivals.firstChannel != channel || doubledChannels.contains(channel)) && profile.tracer != Tracer::Other;
+        Rivals& rivals =
+            byName.try_emplace(key, Rivals{static_cast<std::uint32_t>(byName.size()), channel}).first->second;
+        rivals.areSeveral |=
+            (rivals.firstChannel != channel || doubledChannels.contains(channel)) && profile.tracer != Tracer::Other;
         rivalsOfType.push_back(&rivals);
     }
     for (const Rivals* rivals : rivalsOfType)

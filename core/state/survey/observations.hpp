@@ -94,7 +94,8 @@ private:
         TimeRange rest;
 
         void add(Timestamp time) {
-            if (time - last > std::chrono::milliseconds(1) && (time - last > rest.length() || time - rest.end > rest.length()))
+            if (time - last > std::chrono::milliseconds(1) &&
+                (time - last > rest.length() || time - rest.end > rest.length()))
                 rest = {last, time};
             last = time;
         }

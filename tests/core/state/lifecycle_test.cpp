@@ -197,7 +197,9 @@ TEST_CASE("in ftrace, which tells no process ids, a second thread's exec is one 
         script.at(time).event("sched:sched_switch",
                               {{"common_pid", from}, {"prev_pid", from}, {"prev_state", state}, {"next_pid", to}});
     };
-    script.at(0).event("raw_syscalls:sys_exit", {{"common_pid", 6}, {"ret", 0}}).event("sched:sched_process_free", {{"common_pid", 6}, {"pid", 9}});
+    script.at(0)
+        .event("raw_syscalls:sys_exit", {{"common_pid", 6}, {"ret", 0}})
+        .event("sched:sched_process_free", {{"common_pid", 6}, {"pid", 9}});
     script.at(1).event("raw_syscalls:sys_enter", {{"common_pid", 6}, {"id", 59}});
     change(2, 6, 5, 2);
     script.event("sched:sched_process_exit", {{"common_pid", 5}, {"pid", 5}});
