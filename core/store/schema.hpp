@@ -109,13 +109,11 @@ struct TraceDescription {
     std::vector<StreamDescription> streams;
     /// By TID, the names that the tracer saved beside the events: each is the last that it saw of that TID.
     std::map<std::int32_t, std::string> threadNames;
-    /// What the trace adds to its raw clock, as LTTng does to make wall time of the time since boot.
-    Duration clockOffset{};
 
     template <class Archive>
     void serialize(Archive& archive) {
         archive(path, format, environment, clockIdentity, clockIsWallTime, reportsLosses, channels, types, streams,
-                threadNames, clockOffset);
+                threadNames);
     }
 };
 

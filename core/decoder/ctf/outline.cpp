@@ -43,10 +43,6 @@ TraceDescription describe(const bt_trace* trace) {
         if (const bt_clock_class* clock = bt_stream_class_borrow_default_clock_class_const(channel)) {
             description.clockIdentity = identityOf(clock);
             description.clockIsWallTime = bt_clock_class_origin_is_unix_epoch(clock) != BT_FALSE;
-            if (std::int64_t ns = 0; bt_clock_class_cycles_to_ns_from_origin(clock, 0, &ns) ==
-                                     BT_CLOCK_CLASS_CYCLES_TO_NS_FROM_ORIGIN_STATUS_OK)
-                description.clockOffset = Duration(ns);
-            bt_current_thread_clear_error();
         }
     }
     return description;

@@ -14,7 +14,6 @@ namespace {
 
 /// Those of `lost-events`.
 constexpr std::size_t packetBytes = 4096;
-constexpr Duration clockOffset(1'798'909'334'505'297'879);
 
 std::vector<TimeRange> lossesOf(const ImportedItems& items) {
     std::vector<TimeRange> losses;
@@ -68,7 +67,6 @@ TEST_CASE("drops are marked wherever a packet's sizes and times allow them") {
 
 TEST_CASE("LTTng's drops are marked between packets, and before a packet's last event") {
     const ImportedTrace trace = importTrace(recordedTrace("lost-events"));
-    CHECK(trace.description.clockOffset == clockOffset);
     CHECK(isLost(trace.items(3), timestampFromNs(1'798'909'366'285'297'879)));
 
     // Without a loss, a system call's exit is followed by no other exit on its CPU before an entry or a switch.
